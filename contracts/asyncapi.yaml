@@ -26,6 +26,7 @@ channels:
     address: reconcile
     messages:
       reconcileCompleted: {$ref: '#/components/messages/reconcileCompleted'}
+      thresholdBreached: {$ref: '#/components/messages/thresholdBreached'}
   cutover:
     address: cutover
     messages:
@@ -176,3 +177,12 @@ components:
           - properties:
               type: {const: message.rejected}
               data: {$ref: src/main/resources/schemas/events/message.rejected.json}
+    thresholdBreached:
+      name: threshold.breached
+      headers: {$ref: '#/components/schemas/attributes'}
+      payload:
+        allOf:
+          - $ref: src/main/resources/schemas/events/envelope.json
+          - properties:
+              type: {const: threshold.breached}
+              data: {$ref: src/main/resources/schemas/events/threshold.breached.json}

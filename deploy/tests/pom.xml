@@ -43,6 +43,12 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.github.davidmoten</groupId>
+      <artifactId>subethasmtp</artifactId>
+      <version>7.2.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -22,5 +22,9 @@
       <artifactId>bigquery</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.angus</groupId>
+      <artifactId>angus-mail</artifactId>
+    </dependency>
   </dependencies>
 </project>

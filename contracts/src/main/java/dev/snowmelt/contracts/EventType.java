@@ -14,6 +14,7 @@ public enum EventType {
     BATCH_APPLIED("batch.applied", Payload.BatchApplied.class, Topic.BATCHES),
     TABLE_REFUSED("table.refused", Payload.TableRefused.class, Topic.BATCHES),
     RECONCILE_COMPLETED("reconcile.completed", Payload.ReconcileCompleted.class, Topic.RECONCILE),
+    THRESHOLD_BREACHED("threshold.breached", Payload.ThresholdBreached.class, Topic.RECONCILE),
     CUTOVER_CHANGED("cutover.changed", Payload.CutoverChanged.class, Topic.CUTOVER),
     CUTOVER_ALERT("cutover.alert", Payload.CutoverAlert.class, Topic.CUTOVER),
     MESSAGE_REJECTED("message.rejected", Payload.MessageRejected.class, Topic.DEAD_LETTERS);

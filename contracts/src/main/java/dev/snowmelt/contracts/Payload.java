@@ -1,5 +1,6 @@
 package dev.snowmelt.contracts;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +13,17 @@ public sealed interface Payload {
     }
 
     record Command(
-            Action action, Instant expiresAt, @Nullable List<String> tables, boolean discardTargetWrites)
-            implements Payload {}
+            Action action,
+            Instant expiresAt,
+            @Nullable List<String> tables,
+            boolean discardTargetWrites,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean full,
+            @Nullable Long maxBytesBilled)
+            implements Payload {
+        public Command(Action action, Instant expiresAt) {
+            this(action, expiresAt, null, false, false, null);
+        }
+    }
 
     record CommandAccepted(String commandId, Action action) implements Payload {}
 
@@ -38,11 +48,16 @@ public sealed interface Payload {
             @Nullable Side target,
             List<String> columns,
             List<String> waivers,
-            @Nullable String message)
+            @Nullable String message,
+            @Nullable Basis basis,
+            @Nullable Differences differences)
             implements OfTable {}
 
-    /** One warehouse's count and digest, with the query or job that computed them. */
-    record Side(long rows, String digest, String queryId) {}
+    /** @param limit in rows or seconds, as {@code actual} is */
+    record ThresholdBreached(TableName table, String threshold, String limit, long actual) implements OfTable {}
+
+    /** One warehouse's count and digest, with the query or job that last scanned it. A check has no digest. */
+    record Side(long rows, @Nullable String digest, String queryId) {}
 
     record CutoverChanged(
             Phase phase,

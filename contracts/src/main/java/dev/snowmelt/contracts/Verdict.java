@@ -5,11 +5,13 @@ import com.fasterxml.jackson.annotation.JsonValue;
 public enum Verdict {
     MATCH,
     MATCH_WITH_WAIVERS,
+    /** The best that a check can reach: it compares aggregates, not rows. */
+    WITHIN_TOLERANCE,
     DIFFERS,
     NOT_CHECKED;
 
     public boolean passes() {
-        return this == MATCH || this == MATCH_WITH_WAIVERS;
+        return this != DIFFERS && this != NOT_CHECKED;
     }
 
     @JsonValue

@@ -7,6 +7,7 @@ import dev.snowmelt.contracts.TablePattern;
 import dev.snowmelt.contracts.Topic;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** A migration file, read and checked. */
 public record Migration(
@@ -17,6 +18,8 @@ public record Migration(
         List<TablePattern> tables,
         List<TablePattern> except,
         List<Layer> layers,
+        List<Check> checks,
+        Monitoring monitoring,
         Cutover cutover,
         int concurrency) {
 
@@ -46,6 +49,14 @@ public record Migration(
     public TableOptions options(TableName table) {
         return TableOptions.merge(
                 layers.stream().filter(layer -> layer.tables().matches(table)).toList());
+    }
+
+    public Optional<Check> check(TableName name) {
+        return checks.stream().filter(check -> check.name().equals(name)).findFirst();
+    }
+
+    public List<TableName> checkNames() {
+        return checks.stream().map(Check::name).toList();
     }
 
     public String topic(Topic topic) {

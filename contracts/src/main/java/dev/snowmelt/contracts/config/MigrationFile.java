@@ -1,7 +1,5 @@
 package dev.snowmelt.contracts.config;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.snowmelt.contracts.Json;
@@ -19,12 +17,10 @@ import java.util.stream.Stream;
 public final class MigrationFile {
     private final YamlDocument document;
     private final JsonNode root;
-    private final Path folder;
 
     private MigrationFile(Path file) {
         document = new YamlDocument(file);
         root = document.root();
-        folder = requireNonNull(file.toAbsolutePath().getParent());
     }
 
     public static Migration read(Path file) {
@@ -37,7 +33,7 @@ public final class MigrationFile {
         SnowflakeSettings source = snowflake(connection("snowflake"));
         Migration.Buckets buckets = Json.MAPPER.convertValue(root.get("buckets"), Migration.Buckets.class);
         if (buckets.log().equals(buckets.staging())) {
-            throw mistake(
+            throw document.invalid(
                     List.of("buckets", "log"),
                     "the log needs a bucket of its own, because staged files are"
                             + " deleted and the log never is. Name a second bucket.");
@@ -52,6 +48,8 @@ public final class MigrationFile {
                         .toList(),
                 patterns("except"),
                 layers(),
+                new ChecksSection(document, source).read(),
+                new MonitoringSection(document).read(),
                 cutover(name, buckets),
                 root.path("concurrency").asInt(8));
     }
@@ -63,7 +61,7 @@ public final class MigrationFile {
                 .map(Map.Entry::getKey)
                 .toList();
         if (names.size() != 1) {
-            throw mistake(
+            throw document.invalid(
                     List.of("connections"), names.size() + " connections have `type: " + type + "`. Give exactly one.");
         }
         return names.get(0);
@@ -92,7 +90,7 @@ public final class MigrationFile {
                         .filter(settings::has)
                         .count()
                 != 1) {
-            throw mistake(
+            throw document.invalid(
                     List.of("connections", name),
                     "give exactly one of `private_key`, `token` and `workload_identity`.");
         }
@@ -101,13 +99,11 @@ public final class MigrationFile {
                     settings.get("workload_identity").asText().toUpperCase(Locale.ROOT));
         }
         if (settings.has("token")) {
-            return new SnowflakeSettings.AccessToken(
-                    SecretRef.parse(settings.get("token").asText(), folder));
+            return new SnowflakeSettings.AccessToken(document.secret(settings.get("token")));
         }
-        String passphrase = settings.path("private_key_passphrase").textValue();
         return new SnowflakeSettings.KeyPair(
-                SecretRef.parse(settings.get("private_key").asText(), folder),
-                passphrase == null ? null : SecretRef.parse(passphrase, folder));
+                document.secret(settings.get("private_key")),
+                Nodes.optional(settings, "private_key_passphrase", document::secret));
     }
 
     private GoogleSettings google(String name) {
@@ -118,7 +114,7 @@ public final class MigrationFile {
                         .distinct()
                         .count()
                 > 1) {
-            throw mistake(
+            throw document.invalid(
                     List.of("connections", name, "endpoints"),
                     "the endpoints mix http and https. Use one for all three.");
         }
@@ -130,7 +126,7 @@ public final class MigrationFile {
                         .toList()
                 : List.of(location);
         if (allowed.stream().noneMatch(location::equalsIgnoreCase)) {
-            throw mistake(
+            throw document.invalid(
                     List.of("connections", name, "location"),
                     "the location is not among `allowed_locations`. Choose one that is.");
         }
@@ -150,7 +146,7 @@ public final class MigrationFile {
             int parts = NamePart.split(text.asText().strip()).size();
             if (key.equals("tables")
                     && (parts == 1 || (parts == 3 && pattern.database().isWildcard()))) {
-                throw mistake(
+                throw document.invalid(
                         path, "name the schema, and no wildcard for the database: PUBLIC.* or SHOP.PUBLIC.ORDERS.");
             }
             patterns.add(pattern);
@@ -175,7 +171,7 @@ public final class MigrationFile {
         try {
             return TablePattern.parse(text);
         } catch (IllegalArgumentException e) {
-            throw mistake(path, e.getMessage() + ".");
+            throw document.invalid(path, e.getMessage() + ".");
         }
     }
 
@@ -185,7 +181,7 @@ public final class MigrationFile {
                 .asText("gs://" + buckets.staging() + "/" + name + "/pointer.json")
                 .split("/", 4);
         if (pointer[2].equals(buckets.log())) {
-            throw mistake(
+            throw document.invalid(
                     List.of("cutover", "pointer"),
                     "the pointer is overwritten, which the log's bucket must forbid. Put it in another bucket.");
         }
@@ -200,9 +196,5 @@ public final class MigrationFile {
     /** An identifier as Snowflake resolves it: in upper case unless it is double-quoted. */
     public static String identifier(String text) {
         return NamePart.split(text).get(0).resolved();
-    }
-
-    private InvalidMigrationFile mistake(List<String> path, String message) {
-        return new InvalidMigrationFile(document.mistake(path, message));
     }
 }

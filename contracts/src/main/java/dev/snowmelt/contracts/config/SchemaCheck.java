@@ -64,7 +64,7 @@ final class SchemaCheck {
     }
 
     private static String alternatives(JsonNode rule, String key) {
-        if (key.equalsIgnoreCase("password")) {
+        if (key.equalsIgnoreCase("password") && rule.path("properties").has("private_key")) {
             return "Snowflake refuses passwords for service users: give `private_key`, `token` or `workload_identity`.";
         }
         List<String> known =

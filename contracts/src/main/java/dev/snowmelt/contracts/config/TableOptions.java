@@ -4,12 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.snowmelt.contracts.Json;
+import dev.snowmelt.contracts.TablePattern;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,14 @@ public record TableOptions(
         boolean waiveMasking,
         @Nullable String unmaskedRole,
         boolean replaceExisting,
+        ProofOptions proof,
         List<String> namedColumns) {
+
+    /** The defaults, for a scratch table. */
+    public static TableOptions inDataset(String dataset) {
+        return merge(List.of(new Migration.Layer(
+                TablePattern.parse("*"), Json.MAPPER.createObjectNode().put("dataset", dataset))));
+    }
 
     public static TableOptions merge(List<Migration.Layer> layers) {
         ObjectNode all = Json.MAPPER.createObjectNode();
@@ -46,7 +54,7 @@ public record TableOptions(
             }
         }
         Map<String, List<String>> waive = new TreeMap<>();
-        all.path("waive").properties().forEach(waiver -> waive.put(waiver.getKey(), texts(waiver.getValue())));
+        all.path("waive").properties().forEach(waiver -> waive.put(waiver.getKey(), Nodes.texts(waiver.getValue())));
         return new TableOptions(
                 all.path("dataset").asText("{schema}"),
                 all.path("target_table").textValue(),
@@ -55,10 +63,10 @@ public record TableOptions(
                 Units.bytes(all.path("snapshot_bytes_per_day").asText("1TB")),
                 Units.bytes(all.path("chunk_size").asText("250GB")),
                 all.path("partition_by").textValue(),
-                all.has("cluster_by") ? texts(all.get("cluster_by")) : null,
-                pairs(all.path("rename")),
-                pairs(all.path("types")),
-                texts(all.path("exclude")),
+                all.has("cluster_by") ? Nodes.texts(all.get("cluster_by")) : null,
+                Nodes.pairs(all.path("rename")),
+                Nodes.pairs(all.path("types")),
+                Nodes.texts(all.path("exclude")),
                 all.path("where").textValue(),
                 waive,
                 all.path("waive").path("masking").asBoolean(),
@@ -66,16 +74,17 @@ public record TableOptions(
                         ? MigrationFile.identifier(all.get("unmasked_role").asText())
                         : null,
                 all.path("replace_existing").asBoolean(),
+                ProofOptions.of(all),
                 named);
     }
 
-    /** Mappings merge and exclusions add up, so that an override never brings back an excluded column. */
+    /** Mappings merge, and two lists add up, so that an override never exposes an excluded or personal column. */
     private static void overlay(ObjectNode base, ObjectNode top) {
         top.properties().forEach(option -> {
             JsonNode below = base.path(option.getKey());
             if (below instanceof ObjectNode mapping && option.getValue() instanceof ObjectNode more) {
                 overlay(mapping, more);
-            } else if (option.getKey().equals("exclude") && below instanceof ArrayNode list) {
+            } else if (option.getKey().matches("exclude|personal") && below instanceof ArrayNode list) {
                 option.getValue().forEach(list::add);
             } else {
                 base.set(option.getKey(), option.getValue().deepCopy());
@@ -84,22 +93,12 @@ public record TableOptions(
     }
 
     private static List<String> columnsIn(ObjectNode options) {
-        List<String> columns = new ArrayList<>(texts(options.path("exclude")));
-        columns.addAll(pairs(options.path("rename")).keySet());
-        columns.addAll(pairs(options.path("types")).keySet());
-        options.path("waive").forEach(waived -> columns.addAll(texts(waived)));
+        List<String> columns = new ArrayList<>();
+        Stream.of("exclude", "key", "personal").forEach(list -> columns.addAll(Nodes.texts(options.path(list))));
+        columns.addAll(Nodes.pairs(options.path("rename")).keySet());
+        columns.addAll(Nodes.pairs(options.path("types")).keySet());
+        options.path("waive").forEach(waived -> columns.addAll(Nodes.texts(waived)));
         columns.removeIf("*"::equals);
         return columns;
-    }
-
-    private static List<String> texts(JsonNode list) {
-        return list.valueStream().map(JsonNode::asText).toList();
-    }
-
-    private static Map<String, String> pairs(JsonNode mapping) {
-        Map<String, String> pairs = new LinkedHashMap<>();
-        mapping.properties()
-                .forEach(pair -> pairs.put(pair.getKey(), pair.getValue().asText()));
-        return pairs;
     }
 }

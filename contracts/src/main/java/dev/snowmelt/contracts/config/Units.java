@@ -1,5 +1,6 @@
 package dev.snowmelt.contracts.config;
 
+import dev.snowmelt.contracts.Schemas;
 import java.time.Duration;
 import java.util.Locale;
 
@@ -19,10 +20,17 @@ public final class Units {
         };
     }
 
-    static long bytes(String text) {
+    public static boolean isSize(String text) {
+        return text.matches(Schemas.named("migration")
+                .getSchemaNode()
+                .at("/definitions/size/pattern")
+                .asText());
+    }
+
+    public static long bytes(String text) {
         String unit = text.replaceAll("[\\d. ]", "").toUpperCase(Locale.ROOT);
         double scale = Math.pow(unit.contains("I") ? 1024 : 1000, PREFIXES.indexOf(unit.charAt(0)));
-        return (long) (Double.parseDouble(text.replaceAll("[^\\d.]", "")) * scale);
+        return (long) Math.ceil(Double.parseDouble(text.replaceAll("[^\\d.]", "")) * scale);
     }
 
     public static String size(long bytes) {

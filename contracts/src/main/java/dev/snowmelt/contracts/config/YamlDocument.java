@@ -1,5 +1,7 @@
 package dev.snowmelt.contracts.config;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -67,6 +69,15 @@ final class YamlDocument {
 
     String mistake(List<String> path, String message) {
         return file + ":" + line(path) + ": " + message;
+    }
+
+    InvalidMigrationFile invalid(List<String> path, String message) {
+        return new InvalidMigrationFile(mistake(path, message));
+    }
+
+    SecretRef secret(JsonNode reference) {
+        return SecretRef.parse(
+                reference.asText(), requireNonNull(file.toAbsolutePath().getParent()));
     }
 
     private JsonNode convert(Node node, List<String> path) {

@@ -74,6 +74,24 @@ class MigrationFileTest {
                 .hasMessageNotContaining("hunter2");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+            reconcile: {schedule: 3am}                                      | such as 03:00
+            reconcile: {full_schedule: "0 3 30 2 *"}                        | is not a schedule
+            reconcile: {schedule: 25:00}                                    | 24-hour clock
+            timezone: Berlin                                                | such as Europe/Berlin
+            report: {schedule: 07:00}                                       | nowhere to go
+            report: {webhook: {url: "https://example.com/hunter2"}}         | never the secret itself
+            checks: {a: {source: S.T}}                                      | one of `target` and `target_query`
+            checks: {a: {source: SELECT 1, target: d.t}}                    | under `source_query`
+            checks: {a: {source: S.T, target: d.t, tolerance: {rows: "0,5"}}} | with a point
+            """)
+    void aMistakeInWhatIsMonitoredGetsItsRemedy(String section, String remedy) {
+        assertThatThrownBy(() -> edited(text -> text + section))
+                .hasMessageContainingAll("migration.yaml:39:", remedy)
+                .hasMessageNotContaining("hunter2");
+    }
+
     @Test
     void aliasesThatExpandWithoutEndAreRefused() {
         String bomb = IntStream.range(1, 12)

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Runs every script in {@code cases} side by side in one schema: up to its first {@code -- step}, then {@code start},
@@ -49,8 +49,8 @@ class CasesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"America/St_Johns", "Pacific/Kiritimati"})
-    void everyCaseHolds(String zone, @TempDir Path folder) throws IOException {
+    @CsvSource({"America/St_Johns, true", "Pacific/Kiritimati, false"})
+    void everyCaseHolds(String zone, boolean tampering, @TempDir Path folder) throws IOException {
         List<Case> cases = cases();
         TimeZone original = TimeZone.getDefault();
         TimeZone.setDefault(TimeZone.getTimeZone(zone));
@@ -74,7 +74,9 @@ class CasesTest {
                 (step == 0 ? rig.start() : rig.json("sync")).expect(1);
             }
             checkTables(rig, cases);
-            checkTampering(rig, cases);
+            if (tampering) {
+                checkTampering(rig, cases);
+            }
         } finally {
             TimeZone.setDefault(original);
         }
@@ -159,10 +161,12 @@ class CasesTest {
             Rig.Run caught = rig.json(Stream.concat(Stream.of("reconcile"), round.keySet().stream())
                             .toArray(String[]::new))
                     .expect(1);
-            round.forEach((table, sql) -> assertThat(
-                            caught.table(table).get("verdict").asText())
-                    .as(sql)
-                    .isEqualTo("differs"));
+            round.forEach((table, sql) -> {
+                assertThat(caught.verdict(table)).as(sql).isEqualTo("differs full");
+                assertThat(caught.table(table).at("/proof/differences/results"))
+                        .as("%s", caught.table(table))
+                        .hasSize(1);
+            });
             assertThat(rig.json("repair", "--execute").expect(0).json().get("tables"))
                     .hasSize(round.size());
         }

@@ -104,7 +104,7 @@ class CutoverTest {
         rig.source("DELETE FROM ORDERS; INSERT INTO ORDERS VALUES (8)");
         assertThat(rig.json("sync").expect(1).table("ORDERS").get("message").asText())
                 .contains("someone else has written");
-        assertThat(rig.cli("repair").expect(0).out()).contains("Would replace");
+        assertThat(rig.cli("repair").expect(0).out()).contains("Would compare");
         assertThat(rig.target("SELECT ID FROM ORDERS")).containsExactly("7");
         rig.cli("repair", "--execute").expect(0);
         rig.cli("cutover", "run", "--execute").expect(0);
@@ -187,7 +187,7 @@ class CutoverTest {
                 .publish(new Event(
                         id,
                         "sandbox",
-                        new Payload.Command(Action.CUTOVER_FREEZE, Instant.now().plus(life), null, false)));
+                        new Payload.Command(Action.CUTOVER_FREEZE, Instant.now().plus(life))));
         freeze.accept("expired", Duration.ofSeconds(-1));
         Rig.eventually(() -> assertThat(rig.cli("log").out()).contains("command-rejected"));
 

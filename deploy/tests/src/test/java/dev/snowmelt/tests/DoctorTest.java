@@ -1,6 +1,5 @@
 package dev.snowmelt.tests;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -31,12 +30,8 @@ class DoctorTest {
         try (Rig rig = Rig.serving(folder)) {
             rig.source("CREATE TABLE READINGS (X FLOAT); INSERT INTO READINGS VALUES (0.1)");
             rig.stack.sandbox().hooks().tap((service, call, proceed) -> {
-                // Of equal length, so that the request can be changed in place.
-                byte[] changed = call.text()
-                        .replace("::DOUBLE AS \\\"C", "* 1.0001 AS \\\"C")
-                        .getBytes(UTF_8);
                 if (call.text().contains("COPY INTO")) {
-                    System.arraycopy(changed, 0, call.body(), 0, changed.length);
+                    Rig.rewrite(call, "::DOUBLE AS \\\"C", "* 1.0001 AS \\\"C");
                 }
                 return proceed.get();
             });

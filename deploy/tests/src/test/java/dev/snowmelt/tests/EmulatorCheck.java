@@ -10,11 +10,8 @@ import com.google.cloud.bigquery.JobInfo;
 import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.common.reflect.Reflection;
 import dev.snowmelt.bigquery.BigQueryTarget;
-import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.TableName;
-import dev.snowmelt.contracts.TablePattern;
 import dev.snowmelt.contracts.config.GoogleSettings;
-import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.contracts.config.TableOptions;
 import dev.snowmelt.model.Digest;
 import dev.snowmelt.model.Fault;
@@ -25,9 +22,12 @@ import dev.snowmelt.model.plan.Planner;
 import dev.snowmelt.model.plan.Profile;
 import dev.snowmelt.model.plan.SourceTable;
 import dev.snowmelt.model.plan.TablePlan;
+import dev.snowmelt.model.plan.TargetName;
 import dev.snowmelt.model.ports.Source;
 import dev.snowmelt.model.ports.Target;
 import dev.snowmelt.model.ports.TargetApplies;
+import dev.snowmelt.model.proof.Grouping;
+import dev.snowmelt.model.proof.Sieve;
 import dev.snowmelt.model.state.Cut;
 import dev.snowmelt.runtime.Context;
 import dev.snowmelt.runtime.GoogleClients;
@@ -53,8 +53,7 @@ class EmulatorCheck {
     private static final TableName TABLE = new TableName("SANDBOX", "PUBLIC", "METERS");
 
     private final Names names = new Names("sandbox", UUID.randomUUID().toString(), TABLE);
-    private final TableOptions options = TableOptions.merge(List.of(new Migration.Layer(
-            TablePattern.parse("*"), Json.MAPPER.createObjectNode().put("dataset", "d" + names.owner()))));
+    private final TableOptions options = TableOptions.inDataset("d" + names.owner());
     private Context sandbox;
     private Source source;
     private Target target;
@@ -77,12 +76,12 @@ class EmulatorCheck {
 
             TargetApplies.Change snapshot = load(1, Cut.Method.INITIAL_ROWS, null);
             assertThat(target.applies().apply(names.job("apply", 1), snapshot, LIMIT))
-                    .isTrue();
+                    .isPresent();
             rig.source(
                     "UPDATE METERS SET READING = 200 WHERE METER = 'm1'; DELETE FROM METERS WHERE METER = 'm2'; INSERT INTO METERS (METER, READING) VALUES ('m2', 7)");
             TargetApplies.Change changes = load(2, Cut.Method.CHANGES, snapshot.plan());
             assertThat(target.applies().apply(names.job("apply", 2), changes, LIMIT))
-                    .isTrue();
+                    .isPresent();
 
             assertThatThrownBy(() -> target.applies().apply(names.job("again", 2), changes, LIMIT))
                     .isInstanceOfSatisfying(
@@ -92,17 +91,15 @@ class EmulatorCheck {
                     .extracting(row ->
                             List.of(row.get(0).getStringValue(), row.get(1).getStringValue()))
                     .containsExactlyInAnyOrder(List.of("m1", "200"), List.of("m2", "7"));
-            assertThat(target.proofs()
-                            .pin(
-                                    names.job("pin", 2),
-                                    names.pin(1, 2),
-                                    changes.plan().target(),
-                                    LIMIT))
-                    .isTrue();
+            TargetName pin = names.work(names.pin(1, 2));
+            assertThat(target.proofs().pin(pin, changes.plan().target()).run(names.job("pin", 2), null, LIMIT))
+                    .isPresent();
 
             // The emulator runs the digest, but lacks the result table that the Java client reads it from.
             String job = names.job("digest", 2);
-            assertThatThrownBy(() -> target.proofs().digest(job, names.pin(1, 2), changes.plan(), LIMIT))
+            assertThatThrownBy(() -> target.proofs()
+                            .sums(pin, changes.plan(), Grouping.of(2))
+                            .run(job, null, LIMIT))
                     .hasMessageContaining("has expired");
             List<String> row = RestAssured.get(url + "/bigquery/v2/projects/sandbox/queries/" + job)
                     .path("rows[0].f.v");
@@ -142,7 +139,7 @@ class EmulatorCheck {
         Profile profile = source.batches().profile(names, cut, plan).run();
         List<String> uris = new ArrayList<>();
         for (Manifest.DataFile file : source.batches()
-                .unload(names, cut, plan, 0, names.batchPrefix(batch))
+                .unload(names, cut, plan, Sieve.ALL, 0, names.batchPrefix(batch))
                 .run()) {
             Path copy = Path.of(System.getProperty("bigquery.emulator.files"), "staging", file.name());
             Files.createDirectories(copy.getParent());
@@ -162,6 +159,7 @@ class EmulatorCheck {
                 plan,
                 staged,
                 profile.rowsRemoved() > 0,
-                profile.digest());
+                profile.digest(),
+                null);
     }
 }

@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.snowmelt.contracts.Event;
 import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.model.Service;
 import dev.snowmelt.operator.Main;
 import dev.snowmelt.operator.host.LocalStack;
 import dev.snowmelt.operator.host.Server;
+import dev.snowmelt.sandbox.http.Call;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -25,12 +27,15 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -56,6 +61,13 @@ final class Rig implements AutoCloseable {
 
         JsonNode json() {
             return Json.read(out.getBytes(UTF_8), JsonNode.class);
+        }
+
+        /** Such as {@code match carried}. */
+        String verdict(String name) {
+            return (table(name).path("verdict").asText() + " "
+                            + table(name).at("/proof/basis/method").asText())
+                    .strip();
         }
 
         JsonNode table(String name) {
@@ -118,6 +130,36 @@ final class Rig implements AutoCloseable {
         cli("sql", "source", "--", script).expect(0);
     }
 
+    /** Someone other than Snowmelt writes to BigQuery. */
+    void tamper(String script) {
+        cli("sql", "target", script).expect(0);
+    }
+
+    /** How much a counter of the sandbox rises during some work. */
+    long cost(String counter, Runnable work) {
+        long before = stack.sandbox().hooks().counts().getOrDefault(counter, 0L);
+        work.run();
+        return stack.sandbox().hooks().counts().getOrDefault(counter, 0L) - before;
+    }
+
+    /** Subscribes to a topic. Each call of the result gives the data of all events of the type so far, each once. */
+    Supplier<List<JsonNode>> listen(String topic, String type) {
+        String subscription = "/v1/projects/sandbox/subscriptions/test-" + UUID.randomUUID();
+        send("PUT", "pubsub", subscription, Map.of("topic", "projects/sandbox/topics/" + topic));
+        Map<String, JsonNode> events = new LinkedHashMap<>();
+        return () -> {
+            for (JsonNode received : send("POST", "pubsub", subscription + ":pull", Map.of("maxMessages", 1000))
+                    .path("receivedMessages")) {
+                Event event = Event.decode(
+                        Base64.getDecoder().decode(received.at("/message/data").asText()));
+                if (event.type().label().equals(type)) {
+                    events.putIfAbsent(event.id(), Json.MAPPER.valueToTree(event.data()));
+                }
+            }
+            return List.copyOf(events.values());
+        };
+    }
+
     /** Each row's values, joined by bars. */
     List<String> rows(String side, String sql) {
         return json("sql", side, sql)
@@ -154,11 +196,20 @@ final class Rig implements AutoCloseable {
     }
 
     JsonNode get(String service, String path) {
+        return send("GET", service, path, null);
+    }
+
+    JsonNode send(String method, String service, String path, Object body) {
         try {
             return Json.read(
                     HTTP.send(
                                     HttpRequest.newBuilder(
                                                     URI.create(stack.urls().get(service) + path))
+                                            .method(
+                                                    method,
+                                                    body == null
+                                                            ? HttpRequest.BodyPublishers.noBody()
+                                                            : HttpRequest.BodyPublishers.ofByteArray(Json.bytes(body)))
                                             .build(),
                                     HttpResponse.BodyHandlers.ofByteArray())
                             .body(),
@@ -196,6 +247,12 @@ final class Rig implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Changes a request on its way into the sandbox. The two texts must be of one length. */
+    static void rewrite(Call call, String from, String to) {
+        byte[] changed = call.text().replace(from, to).getBytes(UTF_8);
+        System.arraycopy(changed, 0, call.body(), 0, changed.length);
     }
 
     void append(String yaml) {

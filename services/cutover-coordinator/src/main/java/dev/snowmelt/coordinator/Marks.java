@@ -1,8 +1,7 @@
 package dev.snowmelt.coordinator;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.snowmelt.contracts.TableName;
+import dev.snowmelt.contracts.Words;
 import dev.snowmelt.model.Hashes;
 import dev.snowmelt.model.Parallel;
 import dev.snowmelt.model.ports.Source;
@@ -10,7 +9,6 @@ import dev.snowmelt.model.ports.TargetTables;
 import dev.snowmelt.model.state.Delivery;
 import dev.snowmelt.model.state.MigrationState;
 import dev.snowmelt.runtime.Context;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -61,12 +59,7 @@ final class Marks {
     }
 
     static String writtenTargets(List<TableName> written) {
-        return "BigQuery has taken writes since the repoint, which Snowflake does not have: " + list(written)
+        return "BigQuery has taken writes since the repoint, which Snowflake does not have: " + Words.list(written)
                 + ". Save them, then roll back with --discard-target-writes, which copies those tables again.";
-    }
-
-    static String list(Collection<?> items) {
-        String first = items.stream().limit(10).map(Object::toString).collect(joining(", "));
-        return items.size() > 10 ? first + " and " + (items.size() - 10) + " more" : first;
     }
 }

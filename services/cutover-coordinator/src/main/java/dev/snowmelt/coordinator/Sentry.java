@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.snowmelt.contracts.Payload;
 import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
+import dev.snowmelt.contracts.Words;
 import dev.snowmelt.model.ports.Source;
 import dev.snowmelt.model.state.Cutover;
 import dev.snowmelt.model.state.MigrationState;
@@ -35,7 +36,7 @@ final class Sentry {
                 alert(
                         state,
                         "Snowflake has changed since the final delta, and BigQuery does not have those changes: "
-                                + Marks.list(written) + ". Find the writer, then carry its rows over or roll back.");
+                                + Words.list(written) + ". Find the writer, then carry its rows over or roll back.");
             }
         } else if (cutover.phase().isHandedOver()
                 && context.clock().instant().isAfter(cutover.enteredAt().plus(POINTER_OVERDUE))) {
@@ -58,7 +59,7 @@ final class Sentry {
                 if (!writable.isEmpty() && cutover.phase().isHandedOver()) {
                     alert(
                             state,
-                            "These tables can be written in Snowflake again: " + Marks.list(writable)
+                            "These tables can be written in Snowflake again: " + Words.list(writable)
                                     + ". Remove their inherited write grants.");
                 }
             } else if (cutover.phase() == Phase.THAWING) {

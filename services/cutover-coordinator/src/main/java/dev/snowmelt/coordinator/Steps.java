@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.snowmelt.contracts.Payload;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.Verdict;
+import dev.snowmelt.contracts.Words;
 import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.model.Digest;
 import dev.snowmelt.model.Fault;
@@ -102,7 +103,7 @@ final class Steps {
         return frozen.isEmpty()
                 ? Optional.of(new MigrationEntry.FreezeBegun(settings.deadline(), settings.freezeRole(), captured))
                 : abort("The freeze role already owns these tables, so their real grants are not known: "
-                        + Marks.list(frozen) + ". Give them back to their owners.");
+                        + Words.list(frozen) + ". Give them back to their owners.");
     }
 
     /** Why a freeze would be in vain. */
@@ -173,7 +174,7 @@ final class Steps {
         return Optional.of(new MigrationEntry.Verified(mapValues(tables, table -> {
             Payload.Side proved =
                     requireNonNull(requireNonNull(table.proof().last()).target());
-            return new Digest(proved.rows(), proved.digest());
+            return new Digest(proved.rows(), requireNonNull(proved.digest()));
         })));
     }
 
@@ -187,7 +188,7 @@ final class Steps {
                 .filter(table -> !state.tables().containsKey(table))
                 .toList();
         if (!unknown.isEmpty()) {
-            return abort("Tables appeared during the cutover, and are not copied yet: " + Marks.list(unknown)
+            return abort("Tables appeared during the cutover, and are not copied yet: " + Words.list(unknown)
                     + ". Run it again.");
         }
         boolean still = tables().values().stream().allMatch(TableState::isAtRest)
@@ -217,7 +218,7 @@ final class Steps {
         if (frozen.isEmpty()) {
             return Optional.of(new MigrationEntry.Thawed());
         }
-        String message = "These tables could not be thawed, and are tried again: " + Marks.list(frozen)
+        String message = "These tables could not be thawed, and are tried again: " + Words.list(frozen)
                 + ". The log's freeze-begun entry has their grants.";
         context.publish(new Payload.CutoverAlert(message), requireNonNull(state.run()), cutover.entered());
         throw new Fault(Fault.Kind.TRANSIENT, message);
@@ -235,7 +236,7 @@ final class Steps {
     }
 
     private static Optional<MigrationEntry> stillWritable(List<TableName> tables) {
-        return abort("These tables can still be written after the freeze: " + Marks.list(tables)
+        return abort("These tables can still be written after the freeze: " + Words.list(tables)
                 + ". Remove their inherited write grants.");
     }
 
@@ -244,7 +245,7 @@ final class Steps {
         return refused.isEmpty()
                 ? Optional.empty()
                 : Optional.of(
-                        "These tables are refused: " + Marks.list(refused) + ". `snowmelt status` has the remedies.");
+                        "These tables are refused: " + Words.list(refused) + ". `snowmelt status` has the remedies.");
     }
 
     private static Optional<String> failed(
@@ -255,7 +256,7 @@ final class Steps {
                         table.proof().last() != null && fails.test(table.proof().last()));
         return failed.isEmpty()
                 ? Optional.empty()
-                : Optional.of("These tables are not proved equal: " + Marks.list(failed)
+                : Optional.of("These tables are not proved equal: " + Words.list(failed)
                         + ". Run `snowmelt reconcile`, and `snowmelt repair --execute` where they differ.");
     }
 

@@ -1,6 +1,5 @@
 package dev.snowmelt.loader;
 
-import com.google.common.collect.Lists;
 import dev.snowmelt.contracts.Event;
 import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.Payload;
@@ -9,7 +8,6 @@ import dev.snowmelt.model.Fault;
 import dev.snowmelt.model.Manifest;
 import dev.snowmelt.model.Names;
 import dev.snowmelt.model.Service;
-import dev.snowmelt.model.ports.TargetLoads;
 import dev.snowmelt.model.state.Batch;
 import dev.snowmelt.model.state.Delivery;
 import dev.snowmelt.model.state.TableEntry;
@@ -79,9 +77,7 @@ public final class Loader implements Handler {
 
     private void load(Turn turn, Delivery.Pending pending, Manifest manifest) {
         Batch batch = pending.batch();
-        String bucket = "gs://" + context.migration().buckets().staging() + "/";
-        List<List<String>> parts = Lists.partition(
-                manifest.files().stream().map(file -> bucket + file.name()).toList(), TargetLoads.MAX_FILES);
+        List<List<String>> parts = context.loadsOf(manifest.files());
         List<String> tables = turn.names().stagingTables(batch.number(), pending.loadAttempt(), parts.size());
         Predicate<TableState> stillDue = state -> state.delivery().pending().contains(pending);
         List<String> jobs = new ArrayList<>();

@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -43,19 +44,20 @@ final class CutoverCommand {
 
         final int take(Action action, boolean discardTargetWrites) {
             Terminal terminal = main().terminal();
+            Function<Instant, Payload.Command> command =
+                    expiry -> new Payload.Command(action, expiry, null, discardTargetWrites, false, null);
             try (Deployment deployment = main().connect()) {
                 Context context = deployment.context("operator");
                 if (!execute && action != Action.CUTOVER_FINAL_DELTA) {
-                    return preview(
-                            deployment, context, new Payload.Command(action, Instant.MAX, null, discardTargetWrites));
+                    return preview(deployment, context, command.apply(Instant.MAX));
                 }
                 Steering steering = new Steering(context, terminal);
-                OptionalLong accepted = steering.send(action, List.of(), discardTargetWrites, !noWait);
+                OptionalLong accepted = steering.send(command, !noWait);
                 if (accepted.isEmpty()) {
                     return Exit.DONE;
                 }
                 Cutover cutover = steering.awaitCutover(accepted.getAsLong());
-                StatusReport.read(context, state -> state.select(null)).print(terminal);
+                StatusReport.read(context).print(terminal);
                 return (cutover.phase() == Phase.READY) == (action == Action.CUTOVER_ROLLBACK)
                         ? Exit.DONE
                         : Exit.DIFFERS_OR_REFUSED;

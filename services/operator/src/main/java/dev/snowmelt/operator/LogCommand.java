@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.snowmelt.eventlog.Journal;
 import dev.snowmelt.eventlog.Series;
 import dev.snowmelt.model.Parallel;
+import dev.snowmelt.model.state.MigrationState;
 import dev.snowmelt.operator.host.Deployment;
 import dev.snowmelt.operator.view.Terminal;
 import java.time.Instant;
@@ -39,12 +40,19 @@ final class LogCommand extends Subcommand {
         List<Line> lines = new ArrayList<>();
         try (Deployment deployment = main().connect()) {
             Journal journal = deployment.context("operator").journal();
+            MigrationState state = journal.migration().read().state();
+            if (all) {
+                lines.addAll(lines("reports", journal.reports()));
+            }
             if (all || tables.isEmpty()) {
                 lines.addAll(lines("migration", journal.migration()));
             }
             if (all || !tables.isEmpty()) {
                 Parallel.map(
-                                TableCommands.select(journal.migration().read().state(), tables),
+                                Steered.select(
+                                        state,
+                                        tables,
+                                        List.copyOf(state.checks().keySet())),
                                 Deployment.READ_WIDTH,
                                 table -> lines(table.toString(), journal.table(table)))
                         .forEach(lines::addAll);

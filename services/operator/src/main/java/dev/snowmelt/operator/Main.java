@@ -33,8 +33,9 @@ import picocli.CommandLine.ScopeType;
             TableCommands.Sync.class,
             TableCommands.Status.class,
             LogCommand.class,
-            TableCommands.Reconcile.class,
-            TableCommands.Repair.class,
+            ReconcileCommand.class,
+            RepairCommand.class,
+            ReportCommand.class,
             CutoverCommand.class
         })
 public final class Main {

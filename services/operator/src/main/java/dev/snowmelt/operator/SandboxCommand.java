@@ -3,6 +3,7 @@ package dev.snowmelt.operator;
 import static java.util.Objects.requireNonNull;
 
 import dev.snowmelt.contracts.Json;
+import dev.snowmelt.contracts.Words;
 import dev.snowmelt.model.Service;
 import dev.snowmelt.operator.host.LocalStack;
 import dev.snowmelt.operator.host.Server;
@@ -140,7 +141,7 @@ final class SandboxCommand extends Subcommand {
                 terminal.note(table.table()
                         + (table.columns().isEmpty()
                                 ? " exists, so " + files.get(i) + " was not loaded."
-                                : ": " + Terminal.count(table.rows()) + " rows (" + String.join(", ", table.columns())
+                                : ": " + Words.count(table.rows()) + " rows (" + String.join(", ", table.columns())
                                         + ")"));
             }
         }

@@ -13,6 +13,7 @@ import dev.snowmelt.model.Service;
 import dev.snowmelt.model.state.Cutover;
 import dev.snowmelt.model.state.MigrationState;
 import dev.snowmelt.model.state.TableState;
+import dev.snowmelt.model.state.Wants;
 import dev.snowmelt.operator.host.Deployment;
 import dev.snowmelt.operator.view.Activity;
 import dev.snowmelt.operator.view.Progress;
@@ -30,6 +31,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Publishes a command, and follows it to its end in the log. The command line itself changes nothing. */
@@ -52,14 +54,12 @@ final class Steering {
     }
 
     /** The number of the log entry that accepted the command; empty if the caller does not wait. */
-    OptionalLong send(Action action, List<String> tables, boolean discardTargetWrites, boolean wait) {
+    OptionalLong send(Function<Instant, Payload.Command> expiring, boolean wait) {
         String id = UUID.randomUUID().toString();
         Instant expiry = context.clock().instant().plus(wait ? LIFE : UNATTENDED_LIFE);
-        context.publisher()
-                .publish(new Event(
-                        id,
-                        context.migration().name(),
-                        new Payload.Command(action, expiry, tables.isEmpty() ? null : tables, discardTargetWrites)));
+        Payload.Command command = expiring.apply(expiry);
+        Action action = command.action();
+        context.publisher().publish(new Event(id, context.migration().name(), command));
         if (!wait) {
             terminal.result(
                     Map.of("command_id", id, "expires_at", expiry),
@@ -98,7 +98,8 @@ final class Steering {
             while (true) {
                 // One unfinished table is enough to go on waiting; the others are read now and then, for the bar.
                 if (context.clock().instant().isAfter(nextSurvey)) {
-                    waiting.keySet().retainAll(migration().tables().keySet());
+                    MigrationState state = migration();
+                    waiting.keySet().removeIf(table -> state.wants(table).equals(Wants.NONE));
                     waiting.putAll(Parallel.toMap(waiting.keySet(), Deployment.READ_WIDTH, this::table));
                     nextSurvey = context.clock().instant().plusMillis(1_000 + 20L * waiting.size());
                 }
@@ -118,8 +119,8 @@ final class Steering {
                 progress.show(
                         (finished
                                         + waiting.values().stream()
-                                                .mapToDouble(state ->
-                                                        Activity.of(state).fraction())
+                                                .mapToDouble(table ->
+                                                        Activity.of(table).fraction())
                                                 .sum())
                                 / tables.size(),
                         finished + "/" + tables.size() + " tables, "
@@ -132,8 +133,7 @@ final class Steering {
             throw new Exit.Stop(
                     Exit.SERVICE_FAILED,
                     waiting.entrySet().stream()
-                            .flatMap(table -> TableReport.of(table.getKey(), table.getValue(), Phase.READY)
-                                    .notes())
+                            .map(table -> table.getKey() + ": " + TableReport.message(table.getValue()))
                             .collect(joining("\n")));
         }
     }

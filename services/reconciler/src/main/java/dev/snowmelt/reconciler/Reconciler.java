@@ -1,12 +1,15 @@
 package dev.snowmelt.reconciler;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.snowmelt.contracts.Action;
 import dev.snowmelt.contracts.Event;
 import dev.snowmelt.contracts.Payload;
+import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
+import dev.snowmelt.contracts.config.Monitoring;
+import dev.snowmelt.contracts.config.Schedule;
 import dev.snowmelt.eventlog.Head;
 import dev.snowmelt.model.Service;
+import dev.snowmelt.model.ports.Courier;
 import dev.snowmelt.model.ports.Source;
 import dev.snowmelt.model.ports.Sources;
 import dev.snowmelt.model.state.MigrationState;
@@ -18,83 +21,113 @@ import dev.snowmelt.runtime.Context;
 import dev.snowmelt.runtime.Handler;
 import dev.snowmelt.runtime.TableRunner;
 import dev.snowmelt.runtime.Turn;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Answers {@code reconcile}, and gives each table that is asked for a verdict. */
+/** Answers {@code reconcile}, gives each table and check that is asked for a verdict, and keeps the schedules. */
 public final class Reconciler implements Handler {
     private static final Service SERVICE = Service.RECONCILER;
 
     private final Context context;
     private final Sources sources;
     private final TableRunner runner;
+    private final Budget budget;
+    private final Dispatcher dispatcher;
 
-    public Reconciler(Context context, Sources sources) {
+    public Reconciler(Context context, Sources sources, Courier courier) {
         this.context = context;
         this.sources = sources;
         runner = new TableRunner(SERVICE, context);
+        budget = new Budget(context);
+        dispatcher = new Dispatcher(context, courier);
     }
 
     @Override
     public void onEvent(Event event) {
         Optional<Payload.Command> command = CommandDesk.commandFor(SERVICE, event);
         if (command.isPresent()) {
-            if (new CommandDesk(context)
-                    .answer(event.id(), command.get(), state -> CommandDesk.tablesOf(command.get(), state))) {
-                run(table -> true);
+            if (answer(event.id(), command.get())) {
+                run(table -> true, false);
             }
         } else if (event.data() instanceof Payload.BatchApplied || event.data() instanceof Payload.TableRefused) {
-            run(((Payload.OfTable) event.data()).table()::equals);
+            run(((Payload.OfTable) event.data()).table()::equals, false);
+        } else if (event.data() instanceof Payload.Tick) {
+            Monitoring monitoring = context.migration().monitoring();
+            keep(monitoring.fullSchedule(), true);
+            keep(monitoring.schedule(), false);
+            dispatcher.sendIfDue();
+            run(table -> true, true);
         } else if (runner.isCalledBy(event)) {
-            run(runner.pointedAt(event));
+            run(runner.pointedAt(event), false);
         }
     }
 
-    private void run(Predicate<TableName> which) {
+    private boolean answer(String id, Payload.Command command) {
+        return new CommandDesk(context)
+                .answer(
+                        id,
+                        command,
+                        state -> CommandDesk.tablesOf(
+                                command, state, context.migration().checkNames()));
+    }
+
+    /** A scheduled run is a command whose id is its time, so it runs once however many ticks and instances see it. */
+    private void keep(@Nullable Schedule schedule, boolean full) {
+        Optional<Instant> due = Optional.ofNullable(schedule)
+                .flatMap(times -> times.due(context.clock().instant()));
+        if (due.isEmpty()) {
+            return;
+        }
+        MigrationState state = context.journal().migration().read().state();
+        String id = "schedule-" + due.get();
+        // Scans would lengthen a freeze, and after the repoint the two sides are meant to part.
+        if (!state.answers().containsKey(id)
+                && !state.tables().isEmpty()
+                && state.cutover().phase() == Phase.READY) {
+            answer(id, new Payload.Command(Action.RECONCILE, due.get().plus(Schedule.GRACE), null, false, full, null));
+        }
+    }
+
+    private void run(Predicate<TableName> which, boolean watching) {
         Head<MigrationState> head = context.journal().migration().read();
         MigrationState migration = head.state();
+        List<TableName> names = Stream.concat(
+                        migration.tables().keySet().stream(), migration.checks().keySet().stream())
+                .filter(which)
+                .filter(name -> migration.wants(name).proof() > 0
+                        || (watching && Thresholds.areSet(context.migration().options(name))))
+                .toList();
         try (Source source = sources.after(head.number())) {
-            runner.run(migration, which.and(table -> migration.wants(table).proof() > 0), turn -> step(turn, source));
+            runner.run(
+                    migration,
+                    names,
+                    turn -> step(turn, source) || (watching && new Thresholds(context, turn).watch(source)));
         }
     }
 
     private boolean step(Turn turn, Source source) {
         Proof proof = turn.state().proof();
-        Proof.Check check = proof.check();
-        if (check == null) {
+        boolean copied = !turn.migration().checks().containsKey(turn.table());
+        if (proof.check() == null) {
             Wants wants = turn.wants();
             // A sync or repair that was asked for first is taken up first.
             boolean due = wants.proof() > proof.served()
-                    && turn.state().capture().served().wants().sync() >= Math.min(wants.sync(), wants.proof());
-            if (due
-                    || (wants.proof() > proof.served()
-                            && turn.migration().cutover().phase().isHandedOver())) {
+                    && (turn.state().capture().served().wants().sync() >= Math.min(wants.sync(), wants.proof())
+                            || turn.migration().cutover().phase().isHandedOver());
+            if (due) {
                 turn.record(new TableEntry.ProofBegun(wants.proof()));
-                return true;
             }
-            return false;
+            return due;
         }
+        Inquiry inquiry = new Inquiry(context, turn, source, budget);
         if (!proof.announced()) {
-            announce(turn, source, check);
+            inquiry.announce();
             return true;
         }
-        return new Comparison(turn, check, source, context.target().proofs()).advance();
-    }
-
-    /** The verdict is in the log before it is published, and is published again until the log says that it was. */
-    private void announce(Turn turn, Source source, Proof.Check check) {
-        context.publish(
-                requireNonNull(turn.state().proof().last()), turn.names().key(), check.request());
-        String pin = turn.names()
-                .pin(
-                        check.request(),
-                        check.pin() == null
-                                ? turn.state().capture().lastBatch()
-                                : check.pin().batch());
-        source.proofs().unpin(pin);
-        context.target().proofs().unpin(pin);
-        turn.record(
-                new TableEntry.VerdictAnnounced(),
-                state -> check.equals(state.proof().check()));
+        return copied ? new Comparison(inquiry).advance() : new CheckRun(inquiry).advance();
     }
 }

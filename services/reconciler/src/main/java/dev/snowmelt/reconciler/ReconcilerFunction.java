@@ -2,6 +2,8 @@ package dev.snowmelt.reconciler;
 
 import dev.snowmelt.function.FunctionHost;
 import dev.snowmelt.model.Service;
+import dev.snowmelt.runtime.Couriers;
+import dev.snowmelt.snowflake.Secrets;
 import dev.snowmelt.snowflake.SnowflakeSources;
 import io.cloudevents.CloudEvent;
 import io.quarkus.funqy.Funq;
@@ -15,7 +17,11 @@ public class ReconcilerFunction {
 
     ReconcilerFunction(FunctionHost host) {
         service = host.host(
-                Service.RECONCILER, context -> new Reconciler(context, new SnowflakeSources(context.migration())));
+                Service.RECONCILER,
+                context -> new Reconciler(
+                        context,
+                        new SnowflakeSources(context.migration()),
+                        new Couriers(Secrets::read, context.clock())));
     }
 
     @Funq

@@ -26,7 +26,7 @@ record Cadence(TableState state, Wants wants, TableOptions options, Instant now)
         return wants.snapshot() > state.capture().served().wants().snapshot();
     }
 
-    /** Batches are piling up, or a reconciliation needs the table at rest for a moment to pin it. */
+    /** Batches are piling up, or a reconciliation or a repair needs the target at rest. */
     boolean isHeld() {
         Proof.Check check = state.proof().check();
         boolean pinning = check != null
@@ -36,6 +36,7 @@ record Cadence(TableState state, Wants wants, TableOptions options, Instant now)
                 && state.refused() == null
                 && (!state.isAtRest() || now.isBefore(restingSince(check).plus(LONGEST_HOLD)));
         return pinning
+                || (isRepairAsked() && !state.delivery().pending().isEmpty())
                 || (state.capture().broken() == null
                         && state.delivery().pending().size() >= MOST_WAITING_BATCHES);
     }

@@ -14,6 +14,7 @@ import dev.snowmelt.model.plan.Profile;
 import dev.snowmelt.model.plan.TablePlan;
 import dev.snowmelt.model.ports.Source;
 import dev.snowmelt.model.ports.SourceBatches;
+import dev.snowmelt.model.proof.Mend;
 import dev.snowmelt.model.state.Baseline;
 import dev.snowmelt.model.state.Batch;
 import dev.snowmelt.model.state.Cut;
@@ -25,6 +26,7 @@ import dev.snowmelt.runtime.Turn;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /** Takes a batch that has been begun through its steps: save, profile, unload. */
 final class Cutter {
@@ -97,14 +99,7 @@ final class Cutter {
                     Duration.between(context.clock().instant(), cut.begunAt().plus(Cut.SETTLING));
             Polling.sleep(Collections.min(List.of(rest, Cut.SETTLING)));
         }
-        try {
-            var unused =
-                    LoggedQueries.ofCut(turn).await("save", source.batches().save(turn.names(), intent, draft));
-        } catch (Fault fault) {
-            if (!fault.is(Fault.Kind.EXISTS)) {
-                throw fault;
-            }
-        }
+        LoggedQueries.ofCut(turn).create("save", source.batches().save(turn.names(), intent, draft));
         source.batches().openNextStream(turn.names(), intent);
         // Schema changes emit no rows, so the table must be the same after the cut as before it.
         if (hasDrifted(intent)) {
@@ -142,14 +137,16 @@ final class Cutter {
                 throw new Drift("a schema change altered old rows");
             }
         }
+        Optional<Mend> mend = new Mender(context, source).plan(turn, intent, plan, digest.rows());
         turn.record(new TableEntry.BatchProfiled(new Batch(
                 intent.batch(),
                 intent.isSnapshot(),
                 cut.begunAt(),
                 plan,
-                profile.rowsAdded(),
+                mend.map(Mend::sourceRows).orElse(profile.rowsAdded()),
                 profile.rowsRemoved(),
-                digest)));
+                digest,
+                mend.isPresent())));
     }
 
     private static boolean sameDefinition(Cut.Intent intent, Baseline baseline, TablePlan plan) {

@@ -1,6 +1,5 @@
 package dev.snowmelt.orchestrator;
 
-import dev.snowmelt.model.ports.Bucket;
 import dev.snowmelt.model.ports.Source;
 import dev.snowmelt.model.state.Capture;
 import dev.snowmelt.model.state.Delivery;
@@ -26,10 +25,10 @@ final class Sweeper {
         if (last <= capture.swept()) {
             return false;
         }
-        Bucket staging = context.staging();
+
         for (long batch = capture.swept() + 1; batch <= last; batch++) {
             source.batches().drop(turn.names(), batch);
-            staging.list(turn.names().batchPrefix(batch), Integer.MAX_VALUE).forEach(staging::delete);
+            context.clearStaging(turn.names().batchPrefix(batch));
         }
         turn.record(new TableEntry.Swept(last), state -> state.capture().swept() < last);
         return true;

@@ -1,10 +1,11 @@
 package dev.snowmelt.orchestrator;
 
 import dev.snowmelt.contracts.Json;
-import dev.snowmelt.model.Hashes;
 import dev.snowmelt.model.Manifest;
 import dev.snowmelt.model.Refusal;
 import dev.snowmelt.model.ports.Source;
+import dev.snowmelt.model.proof.Mend;
+import dev.snowmelt.model.proof.Sieve;
 import dev.snowmelt.model.state.Batch;
 import dev.snowmelt.model.state.Cut;
 import dev.snowmelt.model.state.TableEntry;
@@ -12,7 +13,6 @@ import dev.snowmelt.runtime.Context;
 import dev.snowmelt.runtime.LoggedQueries;
 import dev.snowmelt.runtime.Turn;
 import java.util.List;
-import java.util.UUID;
 
 /** Unloads a profiled batch chunk by chunk, and writes its manifest last. */
 final class Unloader {
@@ -60,16 +60,15 @@ final class Unloader {
                 state -> state.capture().cut() != null && state.capture().lastBatch() == batch.number());
     }
 
-    /** Each attempt has a fresh prefix, which names its step in the log: an earlier one may still be writing. */
     private void unloadChunk(Turn turn, Cut cut, Batch batch) {
         int chunk = cut.chunks().size();
-        String stem = turn.names().batchPrefix(batch.number()) + chunk + "-";
-        String prefix = cut.queries().keySet().stream()
-                .filter(step -> step.startsWith(stem))
-                .findFirst()
-                .orElseGet(() -> stem + Hashes.brief(UUID.randomUUID()) + "/");
-        List<Manifest.DataFile> files = LoggedQueries.ofCut(turn)
-                .await(prefix, source.batches().unload(turn.names(), cut.intent(), batch.plan(), chunk, prefix));
+        LoggedQueries queries = LoggedQueries.ofCut(turn);
+        String prefix = queries.unloadPrefix(turn.names().batchPrefix(batch.number()) + chunk + "-");
+        Sieve sieve = batch.mends()
+                ? Mend.read(context.staging(), turn.names(), batch.number()).sieve()
+                : Sieve.ALL;
+        List<Manifest.DataFile> files = queries.await(
+                prefix, source.batches().unload(turn.names(), cut.intent(), batch.plan(), sieve, chunk, prefix));
         context.staging().write(prefix + LISTING, Json.bytes(new Listing(files)), 0);
         turn.record(new TableEntry.ChunkUnloaded(batch.number(), prefix));
     }

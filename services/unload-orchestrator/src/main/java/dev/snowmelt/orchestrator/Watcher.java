@@ -108,7 +108,9 @@ final class Watcher {
                     cadence,
                     table,
                     draft,
-                    cadence.isRepairAsked() ? "repair" : requireNonNullElse(capture.broken(), "first snapshot"));
+                    cadence.isRepairAsked()
+                            ? Cut.Intent.REPAIR
+                            : requireNonNullElse(capture.broken(), "first snapshot"));
             return;
         }
         if (!table.identity().equals(baseline.table().identity())) {

@@ -34,7 +34,7 @@ class CadenceTest {
         assertThat(cadence(copied, Wants.NONE, 60).allowsSnapshot(401 * GB)).isFalse();
         assertThat(cadence(copied, Wants.NONE, 24 * 60).allowsSnapshot(5000 * GB))
                 .isTrue();
-        assertThat(cadence(copied, new Wants(9, 0, 0), 1).allowsSnapshot(5000 * GB))
+        assertThat(cadence(copied, Wants.NONE.withSync(9), 1).allowsSnapshot(5000 * GB))
                 .isTrue();
     }
 
@@ -49,8 +49,8 @@ class CadenceTest {
     @Test
     void aProofHoldsTheTableUntilItHasRestedForAWhile() {
         TableState waiting = new TableEntry.ProofBegun(5).applyTo(afterSnapshot(GB), new Entry.Stamp(9, NOON));
-        TableState landed =
-                new TableEntry.BatchApplied(1, "job").applyTo(waiting, new Entry.Stamp(10, NOON.plusSeconds(3600)));
+        TableState landed = new TableEntry.BatchApplied(1, "job", null)
+                .applyTo(waiting, new Entry.Stamp(10, NOON.plusSeconds(3600)));
 
         assertThat(cadence(waiting, Wants.NONE, 59).isHeld()).isTrue();
         assertThat(cadence(landed, Wants.NONE, 69).isHeld()).isTrue();
@@ -77,8 +77,8 @@ class CadenceTest {
                 new TableEntry.CutBegun(
                         new Cut.Intent(1, Cut.Method.CLONE, "", "", null, table, new Inspection("", List.of()), "", 1),
                         Wants.NONE),
-                new TableEntry.BatchProfiled(
-                        new Batch(1, true, NOON, new Planner(table, DEFAULTS, null).draft(), 1, 0, Digest.EMPTY)),
+                new TableEntry.BatchProfiled(new Batch(
+                        1, true, NOON, new Planner(table, DEFAULTS, null).draft(), 1, 0, Digest.EMPTY, false)),
                 new TableEntry.BatchUnloaded(1),
                 new TableEntry.ManifestWritten(1))) {
             state = entry.applyTo(state, new Entry.Stamp(1, NOON));

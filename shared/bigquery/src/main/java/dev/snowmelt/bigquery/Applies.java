@@ -9,6 +9,7 @@ import dev.snowmelt.model.Names;
 import dev.snowmelt.model.ports.TargetApplies;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Sends the jobs that apply batches. */
@@ -34,11 +35,11 @@ final class Applies implements TargetApplies {
     }
 
     @Override
-    public boolean apply(String job, Change change, Duration limit) {
+    public Optional<Long> apply(String job, Change change, Duration limit) {
         UnaryOperator<String> storedAs =
                 change.keepsColumns() ? name -> name : new Reshape(jobs, change, table(change))::storedAs;
         return jobs.query(job, new ApplyScript(jobs, change, storedAs).text(), limit)
-                .isPresent();
+                .map(done -> done.getStatistics().getEndTime());
     }
 
     @Override

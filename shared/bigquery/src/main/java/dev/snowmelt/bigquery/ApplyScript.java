@@ -1,18 +1,16 @@
 package dev.snowmelt.bigquery;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.snowmelt.model.Fault;
 import dev.snowmelt.model.plan.TablePlan;
 import dev.snowmelt.model.ports.TargetApplies;
+import dev.snowmelt.model.proof.Mend;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -33,6 +31,7 @@ final class ApplyScript {
     private final List<TablePlan.Field> fields;
     private final UnaryOperator<String> storedAs;
     private final String target;
+    private final StagedRows rows;
 
     /** @param storedAs the column that a field is written to, which differs while its type is being replaced */
     ApplyScript(Jobs jobs, TargetApplies.Change change, UnaryOperator<String> storedAs) {
@@ -40,7 +39,8 @@ final class ApplyScript {
         this.change = change;
         this.storedAs = storedAs;
         plan = change.plan();
-        fields = plan.fields();
+        rows = new StagedRows(jobs, plan);
+        fields = rows.fields();
         target = jobs.sql(plan.target());
     }
 
@@ -57,7 +57,12 @@ final class ApplyScript {
         script.add("UPDATE %s SET batch = %d WHERE %s"
                 .formatted(jobs.sql(jobs.work(change.names().positionTable())), change.to(), expected));
         script.add(Jobs.require("@@row_count = 1", Fault.Kind.FENCED));
-        script.addAll(change.snapshot() ? snapshot() : changes());
+        Mend mend = change.mend();
+        if (mend != null) {
+            script.addAll(fold(rows.replacing(plan.target(), mend.sieve(), change.stagingTables())));
+        } else {
+            script.addAll(change.snapshot() ? snapshot() : changes());
+        }
         script.add("COMMIT TRANSACTION");
         return String.join(";\n", script) + ";";
     }
@@ -67,8 +72,8 @@ final class ApplyScript {
         List<String> script = new ArrayList<>(List.of("TRUNCATE TABLE " + target));
         if (!change.stagingTables().isEmpty()) {
             script.add(insert() + "\nSELECT "
-                    + columns(field -> field.route().convert().of("s." + field.staged())) + "\nFROM " + staged()
-                    + " AS s");
+                    + rows.columns(field -> field.route().convert().of("s." + field.staged())) + "\nFROM "
+                    + rows.union(change.stagingTables()) + " AS s");
         }
         String sum = "SUM(" + RowDigest.number(RowDigest.hex(plan, this::stored)) + ")";
         script.add(Jobs.require(matchesDigest("COUNT(*)", sum), Fault.Kind.ALTERED) + " FROM " + target + " AS t");
@@ -77,25 +82,18 @@ final class ApplyScript {
 
     private List<String> changes() {
         List<String> script = new ArrayList<>(zeroNewCompanions());
-        if (change.stagingTables().isEmpty()) {
-            return script;
+        if (!change.stagingTables().isEmpty()) {
+            script.addAll(fold(rows.converted(change.stagingTables())));
         }
-        Map<String, String> stagedNames =
-                fields.stream().collect(Collectors.toMap(TablePlan.Field::name, TablePlan.Field::staged));
+        return script;
+    }
+
+    /** Applies added and removed rows by their net counts, so a row that is both is not touched. */
+    private List<String> fold(String addedAndRemoved) {
+        List<String> script = new ArrayList<>();
         // Stored before it is digested, so that the digest is of values as BigQuery keeps them.
-        script.add("CREATE TEMP TABLE converted AS\nSELECT %s, s.%s\nFROM %s AS s"
-                .formatted(
-                        columns(field -> field.route().convert().of("s." + field.staged()) + " AS " + field.staged()),
-                        TablePlan.STAGED_REMOVED,
-                        staged()));
-        script.add("""
-                CREATE TEMP TABLE net AS
-                SELECT digest, SUM(IF(d.%s, -1, 1)) AS copies, %s
-                FROM (SELECT c.*, %s AS digest FROM converted AS c) AS d
-                GROUP BY digest""".formatted(
-                        TablePlan.STAGED_REMOVED,
-                        columns(field -> "ANY_VALUE(d." + field.staged() + ") AS " + field.staged()),
-                        RowDigest.hex(plan, name -> "c." + stagedNames.get(name))));
+        script.add("CREATE TEMP TABLE converted AS\n" + addedAndRemoved);
+        script.add("CREATE TEMP TABLE net AS\n" + rows.net("converted"));
         script.add(Jobs.require(
                         matchesDigest("COALESCE(SUM(copies), 0)", "SUM(copies * " + RowDigest.number("digest") + ")"),
                         Fault.Kind.ALTERED)
@@ -105,14 +103,14 @@ final class ApplyScript {
             script.addAll(remove());
             wanted =
                     "SELECT n.copies + COALESCE(h.copies, 0) AS copies, %s FROM net AS n LEFT JOIN held AS h ON h.digest = n.digest WHERE n.copies + COALESCE(h.copies, 0) > 0"
-                            .formatted(columns(field -> "n." + field.staged()));
+                            .formatted(rows.columns(field -> "n." + field.staged()));
         }
         script.add("""
                 %1$s
                 SELECT %2$s
                 FROM (%3$s) AS w
                 CROSS JOIN UNNEST(GENERATE_ARRAY(0, w.copies - 1, %4$d)) AS done
-                CROSS JOIN UNNEST(GENERATE_ARRAY(1, LEAST(w.copies - done, %4$d))) AS one""".formatted(insert(), columns(field -> "w." + field.staged()), wanted, COPIES_PER_ROUND));
+                CROSS JOIN UNNEST(GENERATE_ARRAY(1, LEAST(w.copies - done, %4$d))) AS one""".formatted(insert(), rows.columns(field -> "w." + field.staged()), wanted, COPIES_PER_ROUND));
         script.add(Jobs.require(
                 "@@row_count = (SELECT COALESCE(SUM(copies), 0) FROM (" + wanted + "))", Fault.Kind.ALTERED));
         return script;
@@ -184,26 +182,17 @@ final class ApplyScript {
                 .findFirst();
     }
 
-    private String matchesDigest(String rows, String sum) {
+    private String matchesDigest(String count, String sum) {
         return "%s = %d AND COALESCE(%s, 0) = BIGNUMERIC '%s'"
-                .formatted(rows, change.digest().rows(), sum, change.digest().sum());
+                .formatted(count, change.digest().rows(), sum, change.digest().sum());
     }
 
     private String insert() {
-        return "INSERT INTO " + target + " (" + columns(field -> Backtick.name(storedAs.apply(field.name()))) + ")";
+        return "INSERT INTO " + target + " (" + rows.columns(field -> Backtick.name(storedAs.apply(field.name())))
+                + ")";
     }
 
     private String stored(String name) {
         return RowDigest.columnsOf("t").apply(storedAs.apply(name));
-    }
-
-    private String staged() {
-        return change.stagingTables().stream()
-                .map(table -> "SELECT * FROM " + jobs.sql(jobs.work(table)))
-                .collect(joining(" UNION ALL ", "(", ")"));
-    }
-
-    private String columns(Function<TablePlan.Field, String> each) {
-        return fields.stream().map(each).collect(joining(", "));
     }
 }

@@ -4,6 +4,7 @@ import com.google.cloud.bigquery.BigQuery;
 import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.model.ports.Target;
 import dev.snowmelt.model.ports.TargetApplies;
+import dev.snowmelt.model.ports.TargetChecks;
 import dev.snowmelt.model.ports.TargetLoads;
 import dev.snowmelt.model.ports.TargetProofs;
 import dev.snowmelt.model.ports.TargetTables;
@@ -36,6 +37,11 @@ public final class BigQueryTarget implements Target {
 
     @Override
     public TargetProofs proofs() {
-        return new Pins(jobs, tables);
+        return new Proofs(jobs);
+    }
+
+    @Override
+    public TargetChecks checks() {
+        return new Checks(jobs);
     }
 }

@@ -8,6 +8,7 @@ import com.google.cloud.bigquery.Job;
 import com.google.cloud.bigquery.JobConfiguration;
 import com.google.cloud.bigquery.JobId;
 import com.google.cloud.bigquery.JobInfo;
+import com.google.cloud.bigquery.JobStatistics;
 import com.google.cloud.bigquery.JobStatus;
 import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.cloud.bigquery.TableId;
@@ -76,20 +77,41 @@ final class Jobs {
         return Backtick.name(settings.project() + "." + dataset);
     }
 
+    String project() {
+        return settings.project();
+    }
+
     Optional<Job> query(String id, String sql, Duration limit) {
-        return run(
-                id,
-                QueryJobConfiguration.newBuilder(sql)
-                        .setUseLegacySql(false)
-                        .setUseQueryCache(false)
-                        .setLabels(labels)
-                        .build(),
-                limit);
+        return run(id, configuration(sql).build(), limit);
+    }
+
+    QueryJobConfiguration.Builder configuration(String sql) {
+        return QueryJobConfiguration.newBuilder(sql)
+                .setUseLegacySql(false)
+                .setUseQueryCache(false)
+                .setLabels(labels);
+    }
+
+    /** What a statement would read and return. It reads no row, so an error's text can be passed on. */
+    JobStatistics.QueryStatistics dryRun(String sql) {
+        try {
+            return client.get()
+                    .create(JobInfo.of(
+                            JobId.newBuilder()
+                                    .setRandomJob()
+                                    .setLocation(location())
+                                    .build(),
+                            configuration(sql).setDryRun(true).build()))
+                    .getStatistics();
+        } catch (BigQueryException e) {
+            Fault.Kind kind = kindOf(String.valueOf(e.getReason()), "");
+            throw kind == Fault.Kind.TRANSIENT ? unanswered(e) : new Fault(kind, "BigQuery says: " + e.getMessage());
+        }
     }
 
     /** A short statement that is harmless to repeat, and so needs no derived id. */
     Job queryNow(String sql) {
-        String id = "snowmelt_" + UUID.randomUUID();
+        String id = Names.JOB_PREFIX + UUID.randomUUID();
         return query(id, sql, Duration.ofMinutes(2))
                 .orElseThrow(() -> new Fault(Fault.Kind.UNKNOWN_OUTCOME, "BigQuery job " + id + " is still running."));
     }
@@ -175,19 +197,28 @@ final class Jobs {
         Fault.Kind kind = Stream.of(Fault.Kind.FENCED, Fault.Kind.DIVERGED, Fault.Kind.ALTERED)
                 .filter(own -> text.contains(token(own)))
                 .findFirst()
-                .orElseGet(() -> switch (String.valueOf(error.getReason())) {
-                    // Conflicts between transactions have no reason of their own.
-                    case "invalid", "invalidQuery" ->
-                        text.contains("due to concurrent update") ? Fault.Kind.TRANSIENT : Fault.Kind.INVALID;
-                    case "notFound" -> Fault.Kind.MISSING;
-                    case "accessDenied" -> Fault.Kind.DENIED;
-                    default -> Fault.Kind.TRANSIENT;
-                });
+                .orElseGet(() -> kindOf(String.valueOf(error.getReason()), text));
         boolean aboutObjects = kind == Fault.Kind.MISSING || kind == Fault.Kind.DENIED;
         return new Fault(
                 kind,
                 "BigQuery job " + id + " failed (" + error.getReason() + ")"
                         + (aboutObjects ? ": " + text : "; the job history has its text."));
+    }
+
+    private static Fault.Kind kindOf(String reason, String text) {
+        // The manual gives this error's text, and not its reason.
+        if (text.contains("exceeded limit for bytes billed")) {
+            return Fault.Kind.TOO_LARGE;
+        }
+        return switch (reason) {
+            // Conflicts between transactions have no reason of their own.
+            case "invalid", "invalidQuery" ->
+                text.contains("due to concurrent update") ? Fault.Kind.TRANSIENT : Fault.Kind.INVALID;
+            case "resourcesExceeded" -> Fault.Kind.TOO_LARGE;
+            case "notFound" -> Fault.Kind.MISSING;
+            case "accessDenied" -> Fault.Kind.DENIED;
+            default -> Fault.Kind.TRANSIENT;
+        };
     }
 
     /** A statement that aborts the script unless the condition holds. ASSERT is not listed as allowed in transactions. */

@@ -31,7 +31,7 @@ final class Reshape {
     Reshape(Jobs jobs, TargetApplies.Change change, Table table) {
         this.change = change;
         target = jobs.sql(change.plan().target());
-        actual = Tables.columnsOf(table);
+        actual = Tables.columnsOf(table.getDefinition().getSchema());
         StandardTableDefinition definition = table.getDefinition();
         partitionColumn = definition.getTimePartitioning() == null
                 ? null

@@ -16,12 +16,14 @@ import dev.snowmelt.model.plan.TablePlan;
 import dev.snowmelt.model.plan.TargetName;
 import dev.snowmelt.model.ports.TargetTables;
 import dev.snowmelt.model.types.TargetType;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Datasets, target tables and position tables. */
 final class Tables implements TargetTables {
@@ -41,7 +43,12 @@ final class Tables implements TargetTables {
     public Optional<Description> describe(TargetName name) {
         return find(jobs, name)
                 .map(table -> new Description(
-                        table.getLabels().get(OWNER_LABEL), columnsOf(table), table.getLastModifiedTime()));
+                        table.getLabels().get(OWNER_LABEL),
+                        columnsOf(table.getDefinition().getSchema()),
+                        table.getLastModifiedTime(),
+                        requireNonNullElse(table.getNumRows(), BigInteger.ZERO).longValue(),
+                        table.getDefinition() instanceof StandardTableDefinition stored
+                                && stored.getStreamingBuffer() != null));
     }
 
     @Override
@@ -54,9 +61,8 @@ final class Tables implements TargetTables {
         return jobs.call(client -> Optional.ofNullable(client.getTable(jobs.id(name))));
     }
 
-    static Map<String, String> columnsOf(Table table) {
+    static Map<String, String> columnsOf(@Nullable Schema schema) {
         Map<String, String> columns = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        Schema schema = table.getDefinition().getSchema();
         for (Field field : schema == null ? List.<Field>of() : schema.getFields()) {
             String type = field.getType().getStandardType().name();
             columns.put(field.getName(), field.getMode() == Field.Mode.REPEATED ? "ARRAY<" + type + ">" : type);

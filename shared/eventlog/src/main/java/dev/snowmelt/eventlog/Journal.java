@@ -4,15 +4,17 @@ import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.model.Hashes;
 import dev.snowmelt.model.Names;
 import dev.snowmelt.model.ports.Bucket;
+import dev.snowmelt.model.state.Dispatch;
 import dev.snowmelt.model.state.MigrationEntry;
 import dev.snowmelt.model.state.MigrationState;
+import dev.snowmelt.model.state.Spending;
 import dev.snowmelt.model.state.TableEntry;
 import dev.snowmelt.model.state.TableState;
 import java.time.Clock;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A migration's whole log: one series for the migration and its cutovers, and one for each table. */
+/** A migration's whole log: one series for the migration and its cutovers, one for each table or check, and small ones beside them. */
 public final class Journal {
     private static final Series.Kind<TableState, TableEntry> TABLE =
             Series.Kind.of(TableState.class, TableState.NEW, TableEntry.class);
@@ -22,6 +24,7 @@ public final class Journal {
     private final String writer;
     private final Clock clock;
     private final Series<MigrationState, MigrationEntry> migration;
+    private final Series<Dispatch, Dispatch.Step> reports;
     private final Map<TableName, Series<TableState, TableEntry>> tables = new ConcurrentHashMap<>();
 
     public Journal(Bucket bucket, String name, String writer, Clock clock) {
@@ -33,6 +36,26 @@ public final class Journal {
                 bucket,
                 name + "/migration/",
                 Series.Kind.of(MigrationState.class, MigrationState.NEW, MigrationEntry.class),
+                writer,
+                clock);
+        reports = new Series<>(
+                bucket,
+                name + "/reports/",
+                Series.Kind.of(Dispatch.class, Dispatch.NONE, Dispatch.Step.class),
+                writer,
+                clock);
+    }
+
+    public Series<Dispatch, Dispatch.Step> reports() {
+        return reports;
+    }
+
+    /** What the reconciliations of one request have set aside. */
+    public Series<Spending, Spending.Item> spending(long request) {
+        return new Series<>(
+                bucket,
+                name + "/runs/" + request + "/",
+                Series.Kind.of(Spending.class, Spending.NONE, Spending.Item.class),
                 writer,
                 clock);
     }

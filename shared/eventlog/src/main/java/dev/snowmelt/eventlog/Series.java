@@ -33,7 +33,7 @@ public final class Series<S, E extends Entry<S>> {
     private static final long COUNT_DOWN_FROM = 999_999_999_999L;
 
     /** Checkpoints are only a cache: raise this when the states' records change, and the old ones are ignored. */
-    private static final String CHECKPOINTS = "checkpoints-1/";
+    private static final String CHECKPOINTS = "checkpoints-2/";
 
     private final Bucket bucket;
     private final String prefix;

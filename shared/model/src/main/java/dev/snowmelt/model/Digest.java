@@ -1,5 +1,6 @@
 package dev.snowmelt.model;
 
+import dev.snowmelt.contracts.Payload;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
@@ -13,6 +14,14 @@ public record Digest(long rows, String sum) {
     /** The sum is decimal text, because JSON readers round wide numbers. */
     public Digest {
         sum = new BigDecimal(sum).toBigIntegerExact().toString();
+    }
+
+    public Payload.Side side(String queryId) {
+        return new Payload.Side(rows, sum, queryId);
+    }
+
+    public Digest minus(Digest other) {
+        return plus(new Digest(-other.rows, new BigInteger(other.sum).negate().toString()));
     }
 
     public Digest plus(Digest other) {

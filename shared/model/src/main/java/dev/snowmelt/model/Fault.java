@@ -24,6 +24,8 @@ public final class Fault extends RuntimeException {
         HISTORY_GONE,
         /** The statement does not fit the object or its data. */
         INVALID,
+        /** The statement needs more than its cap, or than the engine gives. */
+        TOO_LARGE,
         /** The target's position was not the expected one. */
         FENCED,
         /** The target lacks a row that a batch removes. */
@@ -50,6 +52,11 @@ public final class Fault extends RuntimeException {
 
     public boolean is(Kind... kinds) {
         return List.of(kinds).contains(kind);
+    }
+
+    /** Whether the same statement would fail in the same way. */
+    public boolean isLasting() {
+        return !is(Kind.UNKNOWN_OUTCOME, Kind.TRANSIENT);
     }
 
     /** Whether the statement or job is known to be over, so that another attempt cannot double it. */

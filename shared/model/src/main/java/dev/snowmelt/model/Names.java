@@ -3,6 +3,7 @@ package dev.snowmelt.model;
 import static java.util.stream.Collectors.joining;
 
 import dev.snowmelt.contracts.TableName;
+import dev.snowmelt.model.plan.TargetName;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -14,6 +15,9 @@ import java.util.stream.LongStream;
  */
 public record Names(String migration, String run, TableName table) {
     public static final String MANIFEST = "manifest.json";
+
+    /** Tells our jobs from those of others. */
+    public static final String JOB_PREFIX = "snowmelt_";
 
     /** Safe in every kind of name, and unique to the run and the table. */
     public String key() {
@@ -48,6 +52,24 @@ public record Names(String migration, String run, TableName table) {
         return key() + "_PIN_" + request + "_" + batch;
     }
 
+    /** Starts the name of everything else that a reconciliation makes on its way. */
+    public String scratch(long request, String what) {
+        return key() + "_PROOF_" + request + "_" + what;
+    }
+
+    /** Holds the keys and values that differ. */
+    public TargetName results(long request, String what) {
+        return work(key() + "_" + what + "_" + request);
+    }
+
+    public String proofPrefix(long request) {
+        return migration + "/proofs/" + key() + "/" + request + "/";
+    }
+
+    public TargetName work(String name) {
+        return new TargetName(workDataset(migration), name);
+    }
+
     public String positionTable() {
         return key() + "_POSITION";
     }
@@ -60,7 +82,7 @@ public record Names(String migration, String run, TableName table) {
     }
 
     public String job(String step, long... numbers) {
-        return "snowmelt_" + key() + "_" + step + "_"
+        return JOB_PREFIX + key() + "_" + step + "_"
                 + LongStream.of(numbers).mapToObj(Long::toString).collect(joining("_"));
     }
 
@@ -70,6 +92,10 @@ public record Names(String migration, String run, TableName table) {
 
     public String manifest(long batch) {
         return batchPrefix(batch) + MANIFEST;
+    }
+
+    public String mend(long batch) {
+        return batchPrefix(batch) + "mend.json";
     }
 
     /** The private dataset for staging, position and pin tables. */

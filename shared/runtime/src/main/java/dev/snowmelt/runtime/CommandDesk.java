@@ -96,7 +96,13 @@ public final class CommandDesk {
                         "The command's expires_at is more than a day ahead. Send a new one, with a new id.");
             }
             return new MigrationEntry.CommandAccepted(
-                    id, command.action(), keepUntil, decide.get(), command.discardTargetWrites());
+                    id,
+                    command.action(),
+                    keepUntil,
+                    decide.get(),
+                    command.discardTargetWrites(),
+                    command.full(),
+                    command.maxBytesBilled());
         } catch (Rejection | Refusal e) {
             return new MigrationEntry.CommandRejected(
                     id,
@@ -109,11 +115,15 @@ public final class CommandDesk {
 
     /** The tables that a command names, in a migration that has started. */
     public static List<TableName> tablesOf(Payload.Command command, MigrationState state) {
-        if (state.run() == null || state.tables().isEmpty()) {
+        return tablesOf(command, state, List.of());
+    }
+
+    public static List<TableName> tablesOf(Payload.Command command, MigrationState state, List<TableName> checks) {
+        if (state.run() == null || (state.tables().isEmpty() && checks.isEmpty())) {
             throw new Rejection("The migration has no tables yet. Run `snowmelt start`.");
         }
         try {
-            return state.select(command.tables());
+            return state.select(command.tables(), checks);
         } catch (IllegalArgumentException e) {
             throw new Rejection(requireNonNull(e.getMessage()));
         }

@@ -3,6 +3,7 @@ package dev.snowmelt.runtime;
 import com.google.cloud.bigquery.BigQuery;
 import com.google.cloud.storage.Storage;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.snowmelt.bigquery.BigQueryTarget;
 import dev.snowmelt.contracts.Event;
 import dev.snowmelt.contracts.EventType;
@@ -12,12 +13,15 @@ import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.eventlog.GcsBucket;
 import dev.snowmelt.eventlog.Journal;
 import dev.snowmelt.model.Hashes;
+import dev.snowmelt.model.Manifest;
 import dev.snowmelt.model.Service;
 import dev.snowmelt.model.ports.Bucket;
 import dev.snowmelt.model.ports.Publisher;
 import dev.snowmelt.model.ports.Target;
+import dev.snowmelt.model.ports.TargetLoads;
 import java.time.Clock;
 import java.util.Collection;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -54,6 +58,17 @@ public record Context(
 
     public Bucket staging() {
         return buckets.apply(migration().buckets().staging());
+    }
+
+    /** Each load job's files. */
+    public List<List<String>> loadsOf(List<Manifest.DataFile> files) {
+        String bucket = "gs://" + migration().buckets().staging() + "/";
+        return Lists.partition(files.stream().map(file -> bucket + file.name()).toList(), TargetLoads.MAX_FILES);
+    }
+
+    public void clearStaging(String prefix) {
+        Bucket staging = staging();
+        staging.list(prefix, Integer.MAX_VALUE).forEach(staging::delete);
     }
 
     public void publish(Payload data) {

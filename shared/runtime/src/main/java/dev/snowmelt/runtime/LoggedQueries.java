@@ -5,18 +5,22 @@ import static java.util.Objects.requireNonNull;
 import dev.snowmelt.eventlog.Conflict;
 import dev.snowmelt.model.Digest;
 import dev.snowmelt.model.Fault;
+import dev.snowmelt.model.Hashes;
 import dev.snowmelt.model.plan.Masking;
 import dev.snowmelt.model.plan.TablePlan;
 import dev.snowmelt.model.ports.Query;
 import dev.snowmelt.model.ports.SourceProofs;
 import dev.snowmelt.model.state.TableEntry;
 import dev.snowmelt.model.state.TableState;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Runs Snowflake statements whose ids are in the log, so that any later handler can follow them. */
+/** Runs Snowflake statements and BigQuery jobs whose ids are in the log, so that any later handler can follow them. */
 public final class LoggedQueries {
     private final Turn turn;
     private final Function<TableState, @Nullable Map<String, String>> ids;
@@ -49,7 +53,9 @@ public final class LoggedQueries {
         long request = requireNonNull(turn.state().proof().check()).request();
         return new LoggedQueries(
                 turn,
-                state -> state.proof().check() != null && state.proof().check().request() == request
+                state -> state.proof().check() != null
+                                && state.proof().check().request() == request
+                                && state.proof().served() < request
                         ? state.proof().check().queries()
                         : null,
                 TableEntry.ScanStarted::new,
@@ -58,7 +64,7 @@ public final class LoggedQueries {
 
     /** The step's query id. The statement is sent unless the log has one. */
     public String start(String step, Query<?> query) {
-        Map<String, String> seen = requireNonNull(ids.apply(turn.state()));
+        Map<String, String> seen = steps();
         String known = seen.get(step);
         if (known != null) {
             return known;
@@ -85,6 +91,48 @@ public final class LoggedQueries {
             }
             throw fault;
         }
+    }
+
+    /** For a statement that creates a table. If that exists, an earlier attempt has made it. */
+    public void create(String step, Query<Boolean> query) {
+        try {
+            var unused = await(step, query);
+        } catch (Fault fault) {
+            if (!fault.is(Fault.Kind.EXISTS)) {
+                throw fault;
+            }
+        }
+    }
+
+    /** A job's id is logged before the job is sent, so no two handlers pay for one step. */
+    public <T> T job(String step, Function<String, Optional<T>> run) {
+        return await(step, new Query<T>() {
+            @Override
+            public String start() {
+                return turn.names().job(Hashes.brief(UUID.randomUUID()), turn.entryNumber());
+            }
+
+            @Override
+            public Optional<T> await(String job, Duration limit) {
+                return run.apply(job);
+            }
+
+            @Override
+            public void cancel(String job) {}
+        });
+    }
+
+    /** Each attempt has a fresh prefix, which names its step in the log: an earlier one may still be writing. */
+    public String unloadPrefix(String stem) {
+        return steps().keySet().stream()
+                .filter(step -> step.startsWith(stem))
+                .findFirst()
+                .orElseGet(() -> stem + Hashes.brief(UUID.randomUUID()) + "/");
+    }
+
+    /** The id of each step that has been started and has not failed. */
+    public Map<String, String> steps() {
+        return requireNonNull(ids.apply(turn.state()));
     }
 
     /** Refuses the table unless our role reads what the witness reads. */

@@ -18,6 +18,7 @@ import dev.snowmelt.model.state.TableEntry;
 import dev.snowmelt.model.state.TableState;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -77,6 +78,10 @@ public final class TableRunner {
     }
 
     public void run(MigrationState migration, Predicate<TableName> which, Worker worker) {
+        run(migration, migration.tables().keySet().stream().filter(which).toList(), worker);
+    }
+
+    public void run(MigrationState migration, List<TableName> tables, Worker worker) {
         String run = migration.run();
         if (run == null) {
             return;
@@ -85,21 +90,19 @@ public final class TableRunner {
         Instant limit = context.clock().instant().plus(RUN_LIMIT);
         Map<Service, Set<TableName>> toWake = new ConcurrentHashMap<>();
         try {
-            Parallel.each(
-                    migration.tables().keySet().stream().filter(which).toList(), settings.concurrency(), table -> {
-                        Consumer<Service> wake =
-                                other -> toWake.computeIfAbsent(other, key -> ConcurrentHashMap.newKeySet())
-                                        .add(table);
-                        Supplier<Turn> turns = () -> new Turn(
-                                context.journal().table(table),
-                                migration,
-                                new Names(settings.name(), run, table),
-                                settings.options(table),
-                                wake);
-                        if (!exclusively(table, () -> work(turns, worker, limit))) {
-                            wake.accept(service);
-                        }
-                    });
+            Parallel.each(tables, settings.concurrency(), table -> {
+                Consumer<Service> wake = other -> toWake.computeIfAbsent(other, key -> ConcurrentHashMap.newKeySet())
+                        .add(table);
+                Supplier<Turn> turns = () -> new Turn(
+                        context.journal().table(table),
+                        migration,
+                        new Names(settings.name(), run, table),
+                        settings.options(table),
+                        wake);
+                if (!exclusively(table, () -> work(turns, worker, limit))) {
+                    wake.accept(service);
+                }
+            });
         } finally {
             toWake.forEach(context::wake);
         }

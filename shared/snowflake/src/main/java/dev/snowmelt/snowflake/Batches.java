@@ -5,13 +5,15 @@ import static java.util.stream.Collectors.joining;
 
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.model.Fault;
-import dev.snowmelt.model.Hashes;
 import dev.snowmelt.model.Manifest;
 import dev.snowmelt.model.Names;
 import dev.snowmelt.model.plan.Profile;
 import dev.snowmelt.model.plan.TablePlan;
 import dev.snowmelt.model.ports.Query;
 import dev.snowmelt.model.ports.SourceBatches;
+import dev.snowmelt.model.proof.BucketSums;
+import dev.snowmelt.model.proof.Grouping;
+import dev.snowmelt.model.proof.Sieve;
 import dev.snowmelt.model.state.Cut;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,25 +23,17 @@ import java.util.Optional;
 final class Batches implements SourceBatches {
     private static final String REMOVED = Quote.name("SNOWMELT$REMOVED");
 
-    /** Sixteen times the default, so that one load job's 10,000 files can hold 2.5 TB. */
-    private static final long FILE_BYTES = 256L << 20;
-
     private final Sessions sessions;
-    private final String bucket;
-    private final String integration;
-    private final String stage;
+    private final Stage stage;
 
-    Batches(Sessions sessions, String bucket, String integration) {
+    Batches(Sessions sessions, Stage stage) {
         this.sessions = sessions;
-        this.bucket = bucket;
-        this.integration = integration;
-        stage = sessions.work("STAGE_" + Hashes.brief(bucket, integration));
+        this.stage = stage;
     }
 
     @Override
     public void prepare() {
-        sessions.rows("CREATE STAGE IF NOT EXISTS %s URL = %s STORAGE_INTEGRATION = %s"
-                .formatted(stage, Quote.text("gcs://" + bucket + "/"), Quote.name(integration)));
+        stage.create();
     }
 
     @Override
@@ -80,10 +74,7 @@ final class Batches implements SourceBatches {
     @Override
     public Query<Boolean> save(Names names, Cut.Intent cut, TablePlan plan) {
         String source = Quote.table(names.table());
-        String select = "AS SELECT "
-                + plan.columns().stream()
-                        .map(column -> Quote.name(column.source().name()))
-                        .collect(joining(", "));
+        String select = "AS SELECT " + Scan.columns(plan.columns());
         String contents = switch (cut.method()) {
             case CLONE -> "CLONE " + source + Scan.at(requireNonNull(cut.at()));
             case COPY -> select + " FROM " + source + Scan.filter(plan);
@@ -146,52 +137,30 @@ final class Batches implements SourceBatches {
     }
 
     @Override
+    public Query<BucketSums> sums(Names names, Cut.Intent cut, TablePlan plan, Grouping grouping) {
+        return Digests.sums(sessions, plan, Scan.weighted(plan, rows(names, cut, plan)), grouping);
+    }
+
+    @Override
     public Query<List<Manifest.DataFile>> unload(
-            Names names, Cut.Intent cut, TablePlan plan, int chunk, String prefix) {
-        List<String> columns = new ArrayList<>();
-        plan.fields().forEach(field -> columns.add(unloaded(field) + " AS " + Quote.name(field.staged())));
-        columns.add((cut.isSnapshot() ? "FALSE" : REMOVED) + " AS " + Quote.name(TablePlan.STAGED_REMOVED));
-        // With the query id in the names, Snowflake deletes the files of its own internal retries.
-        return sessions.query(
-                """
-                COPY INTO %s
-                FROM (SELECT %s
-                  FROM (SELECT * FROM %s) AS batch%s)
-                FILE_FORMAT = (TYPE = PARQUET) HEADER = TRUE INCLUDE_QUERY_ID = TRUE DETAILED_OUTPUT = TRUE MAX_FILE_SIZE = %d""".formatted(
-                                Quote.text("@" + stage + "/" + prefix),
-                                String.join(",\n  ", columns),
-                                rows(names, cut, plan),
-                                chunkFilter(cut, plan, chunk),
-                                FILE_BYTES),
-                rows -> rows.stream()
-                        .map(row -> new Manifest.DataFile(
-                                prefix + baseName(row.text("FILE_NAME")),
-                                row.number("FILE_SIZE"),
-                                row.number("ROW_COUNT")))
-                        .toList());
-    }
-
-    private static String unloaded(TablePlan.Field field) {
-        return field.route()
-                .unload()
-                .of("batch." + Quote.name(field.column().source().name()));
-    }
-
-    private static String chunkFilter(Cut.Intent cut, TablePlan plan, int chunk) {
-        if (cut.chunks() == 1) {
-            return "";
+            Names names, Cut.Intent cut, TablePlan plan, Sieve sieve, int chunk, String prefix) {
+        List<String> conditions = new ArrayList<>();
+        if (cut.chunks() > 1) {
+            conditions.add(inChunk(cut, plan, chunk));
         }
+        if (!sieve.keepsAll()) {
+            conditions.add(Scan.inSieve(plan, sieve, Scan.digest(plan)));
+        }
+        return stage.unload(plan, rows(names, cut, plan), cut.isSnapshot() ? "FALSE" : REMOVED, conditions, prefix);
+    }
+
+    private static String inChunk(Cut.Intent cut, TablePlan plan, int chunk) {
         String spread = plan.fields().stream()
                 .filter(field -> plan.key().isEmpty() || field.column().source().inKey())
                 .limit(8)
-                .map(Batches::unloaded)
+                .map(Stage::unloaded)
                 .collect(joining(", "));
-        return "\n  WHERE MOD(ABS(HASH(%s)), %d) = %d".formatted(spread, cut.chunks(), chunk);
-    }
-
-    /** What the listed names are relative to is not documented. */
-    private static String baseName(String path) {
-        return path.substring(path.lastIndexOf('/') + 1);
+        return "MOD(ABS(HASH(%s)), %d) = %d".formatted(spread, cut.chunks(), chunk);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.snowmelt.model.ports.SourceAccess;
 import dev.snowmelt.model.ports.SourceBatches;
 import dev.snowmelt.model.ports.SourceCatalog;
 import dev.snowmelt.model.ports.SourceProofs;
+import dev.snowmelt.model.ports.SourceScratch;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -35,8 +36,12 @@ final class SnowflakeSource implements Source {
 
     @Override
     public SourceBatches batches() {
-        return new Batches(
-                sessions(), migration.buckets().staging(), migration.source().storageIntegration());
+        return new Batches(sessions(), stage());
+    }
+
+    @Override
+    public SourceScratch scratch() {
+        return new Scratch(sessions(), stage());
     }
 
     @Override
@@ -47,6 +52,11 @@ final class SnowflakeSource implements Source {
     @Override
     public SourceAccess access() {
         return access.get();
+    }
+
+    private Stage stage() {
+        return new Stage(
+                sessions(), migration.buckets().staging(), migration.source().storageIntegration());
     }
 
     private Sessions sessions() {

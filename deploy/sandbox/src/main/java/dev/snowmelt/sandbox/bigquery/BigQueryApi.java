@@ -58,6 +58,13 @@ public final class BigQueryApi implements Function<Call, Reply> {
                 .or(() -> call.route("POST", PROJECT + "/jobs").map(path -> {
                     JsonNode job = call.json();
                     JsonNode reference = job.path("jobReference");
+                    if (job.at("/configuration/dryRun").asBoolean()) {
+                        return dryRun(
+                                job,
+                                jobs.estimate(
+                                        job.at("/configuration/query"),
+                                        reference.path("location").asText("US")));
+                    }
                     return resource(jobs.submit(
                             reference.path("jobId").asText(UUID.randomUUID().toString()),
                             reference.path("location").asText("US"),
@@ -201,6 +208,20 @@ public final class BigQueryApi implements Function<Call, Reply> {
         return Reply.ok(Resources.page(reply.set("schema", Resources.schema(result.fields())), result, query));
     }
 
+    private static Reply dryRun(JsonNode job, JobQueue.Estimate estimate) {
+        ObjectNode resource = job.deepCopy();
+        resource.putObject("status").put("state", "DONE");
+        ObjectNode statistics = resource.putObject("statistics")
+                .putObject("query")
+                .put("totalBytesProcessed", "" + estimate.scanned())
+                .set("schema", Resources.schema(estimate.fields()));
+        estimate.tables()
+                .forEach(table -> statistics
+                        .withArrayProperty("referencedTables")
+                        .add(Resources.reference(table.dataset(), table.name())));
+        return Reply.ok(resource);
+    }
+
     /** DONE says only that the job has ended: failure is the presence of an error result. */
     private static Reply resource(JobQueue.BigJob job) {
         JobQueue.End end = job.end();
@@ -232,6 +253,7 @@ public final class BigQueryApi implements Function<Call, Reply> {
             statistics
                     .putObject("query")
                     .put("statementType", end.statementType())
+                    .put("totalBytesBilled", "" + end.bytesBilled())
                     .put("numDmlAffectedRows", end.rows() == null ? null : "" + end.rows());
         }
         return Reply.ok(resource);

@@ -3,6 +3,7 @@ package dev.snowmelt.sandbox.bigquery;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.cache.CacheBuilder;
+import dev.snowmelt.sandbox.compile.Rel;
 import dev.snowmelt.sandbox.compile.Result;
 import dev.snowmelt.sandbox.http.Hooks;
 import dev.snowmelt.sandbox.http.Refused;
@@ -12,6 +13,7 @@ import dev.snowmelt.sandbox.store.Ledger;
 import dev.snowmelt.sql.Dialect;
 import dev.snowmelt.sql.SqlException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -50,7 +52,14 @@ final class JobQueue {
             String message,
             String statementType,
             @Nullable Long rows,
-            @Nullable Result result) {}
+            @Nullable Result result,
+            long bytesBilled) {}
+
+    /** A job's DML on a table, as the job history has it. */
+    record Write(String job, long createdMicros, long endMicros, String dataset, String table) {}
+
+    /** What a dry run finds. */
+    record Estimate(List<Rel.Field> fields, List<Project.BigTable> tables, long scanned, long billed) {}
 
     JobQueue(Project project, ObjectStore objects, Hooks hooks, ExecutorService workers) {
         this.project = project;
@@ -83,6 +92,18 @@ final class JobQueue {
             running.remove(id, done);
         });
         return job;
+    }
+
+    Estimate estimate(JsonNode query, String location) {
+        try (Script script = script(query, location)) {
+            List<Rel.Field> fields = script.plan(query.path("query").asText()).fields();
+            List<Project.BigTable> tables = script.usage().referenced();
+            script.usage().settle();
+            return new Estimate(
+                    fields, tables, script.usage().scanned(), script.usage().billed());
+        } catch (SqlException e) {
+            throw new Refused(400, "invalidQuery", syntaxError(e));
+        }
     }
 
     /** A job in another location looks like no job. */
@@ -119,36 +140,25 @@ final class JobQueue {
                         "",
                         "",
                         new Loading(project, objects).run(job.configuration().get("load")),
-                        Result.NONE);
+                        Result.NONE,
+                        0);
             }
             if (!query.has("query")
                     || query.has("destinationTable")
                     || !query.path("queryParameters").isEmpty()
-                    || job.configuration().path("dryRun").asBoolean()) {
+                    || query.path("dryRun").asBoolean()) {
                 throw Failure.unsupported("jobs other than loads and plain queries");
             }
             hooks.count("bigquery query jobs", 1);
             if (job.configuration().path("labels").has("snowmelt")) {
                 hooks.statements().accept(Dialect.GOOGLE_SQL, query.get("query").asText());
             }
-            try (Script script = new Script(
-                    project, query.path("defaultDataset").path("datasetId").textValue(), job.location())) {
-                Script.Outcome outcome = script.run(query.get("query").asText());
-                boolean small = outcome.result().rows().size() <= KEPT_ROWS;
-                if (!small) {
-                    largeResults.put(job.id(), outcome.result());
-                }
-                return new End(
-                        project.store().nowMicros(),
-                        null,
-                        "",
-                        outcome.statementType(),
-                        outcome.affectedRows(),
-                        small ? outcome.result() : null);
-            }
+            long cap = query.path("maximumBytesBilled").asLong();
+            return cap > 0 && estimate(query, job.location()).billed() > cap
+                    ? failed("bytesBilledLimitExceeded", "Query exceeded limit for bytes billed: " + cap + ".")
+                    : query(job, query);
         } catch (SqlException e) {
-            return failed(
-                    "invalidQuery", "Syntax error: " + e.getMessage() + ". The sandbox knows only part of GoogleSQL.");
+            return failed("invalidQuery", syntaxError(e));
         } catch (Failure failure) {
             Refused refused = refusal(failure);
             return failed(
@@ -163,6 +173,40 @@ final class JobQueue {
         }
     }
 
+    private End query(BigJob job, JsonNode query) {
+        try (Script script = script(query, job.location())) {
+            Script.Outcome outcome = script.run(query.get("query").asText());
+            boolean small = outcome.result().rows().size() <= KEPT_ROWS;
+            if (!small) {
+                largeResults.put(job.id(), outcome.result());
+            }
+            long now = project.store().nowMicros();
+            Usage usage = script.usage();
+            usage.written()
+                    .forEach(name -> ledger.put(
+                            job.id() + name, new Write(job.id(), job.createdMicros(), now, name.get(0), name.get(1))));
+            hooks.count("bigquery bytes scanned", usage.scanned());
+            hooks.count("bigquery bytes billed", usage.billed());
+            return new End(
+                    now,
+                    null,
+                    "",
+                    outcome.statementType(),
+                    outcome.affectedRows(),
+                    small ? outcome.result() : null,
+                    usage.billed());
+        }
+    }
+
+    private Script script(JsonNode query, String location) {
+        return new Script(
+                project, query.path("defaultDataset").path("datasetId").textValue(), location);
+    }
+
+    private static String syntaxError(SqlException e) {
+        return "Syntax error: " + e.getMessage() + ". The sandbox knows only part of GoogleSQL.";
+    }
+
     static Refused refusal(Failure failure) {
         return switch (failure.kind()) {
             case MISSING -> new Refused(404, "notFound", failure.getMessage());
@@ -173,7 +217,7 @@ final class JobQueue {
     }
 
     private End failed(String reason, String message) {
-        return new End(project.store().nowMicros(), reason, message, "", null, null);
+        return new End(project.store().nowMicros(), reason, message, "", null, null, 0);
     }
 
     /** The statement's text is dropped, since it can be long and is never asked for again. */

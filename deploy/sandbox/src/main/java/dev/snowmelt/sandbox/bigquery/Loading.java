@@ -136,6 +136,6 @@ final class Loading {
                             : "Field " + name + " is " + wanted + " in the schema, but the files have " + physical
                                     + ".");
         }
-        return new Rel.Output(name, Val.as(type, "\"%s\"", name.replace("\"", "\"\"")));
+        return new Rel.Output(name, Val.as(type, "%s", Duck.name(name)));
     }
 }

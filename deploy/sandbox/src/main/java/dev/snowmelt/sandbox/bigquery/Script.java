@@ -25,7 +25,6 @@ import dev.snowmelt.sql.tree.Expr;
 import dev.snowmelt.sql.tree.Name;
 import dev.snowmelt.sql.tree.Query;
 import dev.snowmelt.sql.tree.Relation;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -44,6 +43,7 @@ final class Script implements GoogleRules.Environment, AutoCloseable {
     private final long now;
     private final Map<String, Val> variables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Long> temporary = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Usage usage;
     private Transaction transaction;
     private boolean explicit;
 
@@ -57,6 +57,7 @@ final class Script implements GoogleRules.Environment, AutoCloseable {
         this.location = location;
         store = project.store();
         now = store.nowMicros();
+        usage = new Usage(store);
         transaction = new Transaction(store, false);
         variables.put(ROW_COUNT, Val.as(Type.INT64, "NULL"));
     }
@@ -71,11 +72,29 @@ final class Script implements GoogleRules.Environment, AutoCloseable {
         Outcome last = new Outcome("SCRIPT", Result.NONE, null);
         for (Command command : commands) {
             last = run(command);
+            usage.settle();
             if (!explicit) {
                 transaction.commit();
             }
         }
         return commands.size() == 1 ? last : new Outcome("SCRIPT", last.result(), null);
+    }
+
+    /** Compiles one query, alone or in a CREATE TABLE, and runs nothing. */
+    Rel plan(String sql) {
+        List<Command> commands = SqlParser.script(sql, Dialect.GOOGLE_SQL);
+        Command only = commands.size() == 1 ? commands.get(0) : null;
+        Query query = only instanceof Command.Select select
+                ? select.query()
+                : only instanceof Ddl.CreateTable create ? create.query() : null;
+        if (query == null) {
+            throw Failure.unsupported("a dry run or a cap on anything but one query");
+        }
+        return query(new Compiler(new GoogleRules(this)), query);
+    }
+
+    Usage usage() {
+        return usage;
     }
 
     private Outcome run(Command command) {
@@ -144,6 +163,12 @@ final class Script implements GoogleRules.Environment, AutoCloseable {
         Long own = temporaryHeap(name);
         Project.BigTable table = own == null ? table(name) : null;
         Heap heap = transaction.hold(table == null ? requireNonNull(own) : table.heap(), name.toString());
+        if (table != null) {
+            usage.wrote(table.dataset(), table.name());
+            if (!(dml instanceof Dml.Insert || dml instanceof Dml.Truncate)) {
+                usage.read(table, heap);
+            }
+        }
         return new Writer(store, transaction, compiler, heap, written -> {
                     if (table != null) {
                         Project.checkPartitions(table, written);
@@ -196,14 +221,20 @@ final class Script implements GoogleRules.Environment, AutoCloseable {
             throw Failure.unsupported("time travel in BigQuery");
         }
         if (parts.size() > 1 && parts.get(parts.size() - 2).equalsIgnoreCase("INFORMATION_SCHEMA")) {
-            return informationSchema(
-                    project.dataset(dataset(new Name(
-                            parts.subList(0, parts.size() - 1), reference.name().at()))),
-                    reference.name().last(),
-                    compiler);
+            InformationSchema views = new InformationSchema(project, compiler);
+            return reference.name().last().equals("JOBS") && parts.size() > 2
+                    ? views.jobs(parts.get(parts.size() - 3), location)
+                    : views.of(
+                            project.dataset(dataset(new Name(
+                                    parts.subList(0, parts.size() - 1),
+                                    reference.name().at()))),
+                            reference.name().last());
         }
         Long own = temporaryHeap(reference.name());
         Heap heap = store.heap(own != null ? own : table(reference.name()).heap());
+        if (own == null) {
+            usage.read(table(reference.name()), heap);
+        }
         return Rel.scan(heap, transaction.version(heap));
     }
 
@@ -225,53 +256,6 @@ final class Script implements GoogleRules.Environment, AutoCloseable {
 
     private @Nullable Long temporaryHeap(Name name) {
         return name.parts().size() == 1 ? temporary.get(name.last()) : null;
-    }
-
-    private Rel informationSchema(Project.Dataset dataset, String view, Compiler compiler) {
-        if (view.equalsIgnoreCase("TABLES")) {
-            return Rel.ofTexts(
-                    List.of("table_catalog", "table_schema", "table_name", "table_type"),
-                    project.tables(dataset)
-                            .map(table -> Result.row(Project.ID, dataset.name(), table.name(), "BASE TABLE"))
-                            .toList());
-        }
-        if (!view.equalsIgnoreCase("COLUMNS")) {
-            throw Failure.unsupported("INFORMATION_SCHEMA." + view);
-        }
-        List<List<@Nullable String>> rows = new ArrayList<>();
-        project.tables(dataset).forEach(table -> {
-            List<Heap.Column> columns = store.heap(table.heap()).columns();
-            for (Heap.Column column : columns) {
-                boolean partitions = table.partitioning() != null
-                        && table.partitioning().column().equals(column.name());
-                int clusters = table.clustering().indexOf(column.name()) + 1;
-                rows.add(Result.row(
-                        Project.ID,
-                        dataset.name(),
-                        table.name(),
-                        column.name(),
-                        columns.indexOf(column) + 1,
-                        column.notNull() ? "NO" : "YES",
-                        column.declared(),
-                        partitions ? "YES" : "NO",
-                        clusters == 0 ? null : clusters));
-            }
-        });
-        return Rel.ofTexts(
-                        List.of(
-                                "table_catalog",
-                                "table_schema",
-                                "table_name",
-                                "column_name",
-                                "ordinal_position",
-                                "is_nullable",
-                                "data_type",
-                                "is_partitioning_column",
-                                "clustering_ordinal_position"),
-                        rows)
-                .map(column -> column.name().endsWith("position")
-                        ? new Rel.Output(column.name(), compiler.rules().cast(column.value(), Type.INT64))
-                        : column);
     }
 
     /** An error, or a missing COMMIT, rolls back. */

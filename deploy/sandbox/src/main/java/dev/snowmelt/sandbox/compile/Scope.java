@@ -60,6 +60,10 @@ public record Scope(@Nullable Scope outer, List<Source> sources, Map<String, Rel
         if (found.size() > 1) {
             throw new Failure(Failure.Kind.IDENTIFIER, "Column name " + column + " is ambiguous.");
         }
-        return found.stream().findFirst().or(() -> outer == null ? Optional.empty() : outer.find(parts));
+        // A record's field is a column with a dotted name.
+        return found.stream()
+                .findFirst()
+                .or(() -> parts.size() == 2 ? find(List.of(String.join(".", parts))) : Optional.empty())
+                .or(() -> outer == null ? Optional.empty() : outer.find(parts));
     }
 }

@@ -37,7 +37,7 @@ public final class ParquetFile {
                 + "))")) {
             String name = requireNonNull(row.get(0));
             if (!duck.rows("SELECT 1 FROM %s WHERE year(%s) NOT BETWEEN 1 AND 9999 LIMIT 1"
-                            .formatted(source, quote(name)))
+                            .formatted(source, Duck.name(name)))
                     .isEmpty()) {
                 throw new UnreadableFile(
                         file,
@@ -47,12 +47,8 @@ public final class ParquetFile {
         }
     }
 
-    private static String quote(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
-    }
-
     private static Rel.Output column(String name, String type) {
-        String sql = quote(name);
+        String sql = Duck.name(name);
         Matcher decimal = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)").matcher(type);
         Val value = switch (decimal.matches() ? "DECIMAL" : type.matches("(?s).*[\\])]|JSON") ? "NESTED" : type) {
             case "BOOLEAN" -> new Val(sql, Type.BOOL);

@@ -105,7 +105,7 @@ final class Listings {
                             Heap heap = table.query() == null && show.what().startsWith("TABLES")
                                     ? account.heap(table)
                                     : null;
-                            Long rows = heap == null ? null : account.store().count(heap);
+
                             return Result.row(
                                     InformationSchema.time(table.id()),
                                     table.name().name(),
@@ -115,11 +115,8 @@ final class Listings {
                                     settings.clusterBy().isEmpty()
                                             ? ""
                                             : "LINEAR(" + String.join(", ", settings.clusterBy()) + ")",
-                                    rows,
-                                    // A stand-in for compressed storage: eight bytes a value.
-                                    heap == null || rows == null
-                                            ? null
-                                            : rows * heap.columns().size() * Long.BYTES,
+                                    heap == null ? null : account.store().count(heap),
+                                    heap == null ? null : account.store().bytes(heap),
                                     account.roles().owner(table),
                                     table.query() == null ? settings.retentionDays() : 0,
                                     settings.trackedSince() == null ? "OFF" : "ON",

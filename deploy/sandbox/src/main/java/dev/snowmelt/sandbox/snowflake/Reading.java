@@ -44,6 +44,7 @@ final class Reading implements SnowflakeRules.Environment {
     private final Compiler compiler;
     private final Map<Account.SnowStream, Long> streams = new HashMap<>();
     private final List<Heap> heaps = new ArrayList<>();
+    private final List<Heap> scans = new ArrayList<>();
 
     /** Views and policies read with their owner's rights, in their own schema. */
     private final Deque<SnowTable> views = new ArrayDeque<>();
@@ -72,6 +73,11 @@ final class Reading implements SnowflakeRules.Environment {
     /** The tables that the statement has read so far. */
     List<Heap> heaps() {
         return heaps;
+    }
+
+    /** Every read of a table counts it whole. A stream's changes count nothing. */
+    long bytesScanned() {
+        return scans.stream().mapToLong(account.store()::bytes).sum();
     }
 
     /** Call it under the catalog lock, with the commit. Two statements cannot consume the same changes. */
@@ -124,6 +130,7 @@ final class Reading implements SnowflakeRules.Environment {
         }
         Heap heap = account.heap(table);
         heaps.add(heap);
+        scans.add(heap);
         return guarded(
                 table,
                 Rel.scan(

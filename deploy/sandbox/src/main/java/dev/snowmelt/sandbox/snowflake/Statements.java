@@ -67,6 +67,7 @@ final class Statements {
             Outcome outcome = execute(session, transaction, reading, command, queryId);
             if (!reading.heaps().isEmpty() || command instanceof Dml) {
                 hooks.count("snowflake warehouse statements", 1);
+                hooks.count("snowflake bytes scanned", reading.bytesScanned());
             }
             if (command instanceof Dml || command instanceof Command.Unload) {
                 if (own == null) {

@@ -37,10 +37,9 @@ final class Unloading {
         Rel rows = reading.query(unload.query());
         List<Rel.Output> columns = rows.columns("u");
         String select = IntStream.range(0, columns.size())
-                .mapToObj(i -> inParquet(columns.get(i).value()) + " AS \""
-                        + (Options.flag(options, "HEADER")
-                                ? columns.get(i).name().replace("\"", "\"\"")
-                                : "_COL_" + i) + "\"")
+                .mapToObj(i -> inParquet(columns.get(i).value()) + " AS "
+                        + Duck.name(
+                                Options.flag(options, "HEADER") ? columns.get(i).name() : "_COL_" + i))
                 .collect(joining(", "));
         Path folder = account.objects().scratch();
         List<List<@Nullable String>> written = account.store()

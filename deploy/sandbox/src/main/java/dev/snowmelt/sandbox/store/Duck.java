@@ -90,6 +90,10 @@ public final class Duck implements AutoCloseable {
                 .transform(sql -> text.indexOf(0) < 0 ? sql : "(" + sql + ")");
     }
 
+    public static String name(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
     public void define(String name, Function<String, @Nullable String> function) {
         try (var builder = DuckDBFunctions.scalarFunction()) {
             builder.withName(name)

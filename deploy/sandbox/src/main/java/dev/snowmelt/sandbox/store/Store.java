@@ -148,6 +148,11 @@ public final class Store implements AutoCloseable {
                                 .get(0))));
     }
 
+    /** A stand-in for a table's size: eight bytes a value. */
+    public long bytes(Heap heap) {
+        return count(heap) * heap.columns().size() * Long.BYTES;
+    }
+
     /** Old rows get the initial value too, and no version shows the change. The heap must be locked. */
     public Heap addColumn(Heap heap, Heap.Column column, String initialSql) {
         Heap.Column added = column.inSlot(heap.nextSlot());

@@ -70,9 +70,9 @@ public final class Demo {
     }
 
     private void corruptAndMend() {
-        chapter("Someone changes one price in BigQuery by a cent. The reconciler catches it, and repair mends it.");
+        chapter("Someone changes one price in BigQuery by a cent. The reconciler names the row, and repair mends it.");
         command(Exit.DONE, "sql", "target", "UPDATE PRODUCTS SET PRICE = PRICE + NUMERIC '0.01' WHERE ID = 4242");
-        command(Exit.DIFFERS_OR_REFUSED, "reconcile");
+        command(Exit.DIFFERS_OR_REFUSED, "reconcile", "--show");
         command(Exit.DONE, "repair", "--execute");
     }
 

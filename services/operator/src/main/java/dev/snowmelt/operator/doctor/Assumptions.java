@@ -4,16 +4,21 @@ import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.config.TableOptions;
 import dev.snowmelt.model.Digest;
 import dev.snowmelt.model.Fault;
+import dev.snowmelt.model.Polling;
 import dev.snowmelt.model.plan.Inspection;
 import dev.snowmelt.model.plan.Planner;
 import dev.snowmelt.model.plan.SourceTable;
 import dev.snowmelt.model.plan.TablePlan;
+import dev.snowmelt.model.plan.TargetName;
 import dev.snowmelt.model.ports.Source;
 import dev.snowmelt.model.ports.SourceAccess;
 import dev.snowmelt.model.ports.SourceBatches;
 import dev.snowmelt.model.ports.SourceCatalog;
 import dev.snowmelt.model.ports.Sources;
 import dev.snowmelt.model.ports.TargetApplies;
+import dev.snowmelt.model.ports.TargetQuery;
+import dev.snowmelt.model.ports.TargetTables;
+import dev.snowmelt.model.proof.Tally;
 import dev.snowmelt.model.state.Access;
 import dev.snowmelt.model.state.Cut;
 import dev.snowmelt.runtime.Context;
@@ -45,6 +50,7 @@ final class Assumptions {
         all.put("a repeated or late apply changes nothing", this::fencesHold);
         all.put("target columns change in place", this::columnsChange);
         all.put("replaced, swapped and altered tables are noticed", this::driftShows);
+        all.put("a changed row is named, with its column", this::rowsAreNamed);
         all.put("another session can follow a running statement", this::statementsOutliveSessions);
         return all;
     }
@@ -73,7 +79,7 @@ final class Assumptions {
     private void fencesHold(Trial trial) {
         trial.run(TABLE);
         trial.carry(Cut.Method.INITIAL_ROWS);
-        long before = trial.modifiedMillis();
+        long before = trial.describeTarget().modifiedMillis();
         trial.run("INSERT INTO $T (ID, CODE) VALUES (4, 'once')");
         TargetApplies.Change change = trial.stage(trial.cut(Cut.Method.CHANGES));
         String job = trial.job();
@@ -87,7 +93,7 @@ final class Assumptions {
                 trial.query("SELECT COUNT(*) FROM $T").equals(List.of(List.of("5"))),
                 "A batch was applied more or less than once.");
         Finding.require(
-                trial.modifiedMillis() > before,
+                trial.describeTarget().modifiedMillis() > before,
                 "A write does not move the table's last-modified time, which the cutover watches.");
         TargetApplies.Change wrong = new TargetApplies.Change(
                 change.names(),
@@ -98,7 +104,8 @@ final class Assumptions {
                 change.plan(),
                 change.stagingTables(),
                 false,
-                Digest.EMPTY);
+                Digest.EMPTY,
+                null);
         Finding.requireFault(
                 Fault.Kind.ALTERED,
                 "Applying a snapshot with the wrong digest",
@@ -107,6 +114,43 @@ final class Assumptions {
                 context.target().applies().position(trial.names()) == change.to()
                         && trial.query("SELECT COUNT(*) FROM $T").equals(List.of(List.of("5"))),
                 "A failed transaction was not rolled back.");
+    }
+
+    private void rowsAreNamed(Trial trial) {
+        trial.run(TABLE);
+        trial.carry(Cut.Method.INITIAL_ROWS);
+        long before = trial.describeTarget().modifiedMillis();
+        trial.query("UPDATE $T SET CODE = 'FERN' WHERE ID = 1");
+        Finding.require(
+                trial.describeTarget().modifiedMillis() > before,
+                "An UPDATE does not move the table's last-modified time, which incremental proofs watch.");
+        Tally found = trial.compare(() -> trial.run("UPDATE $T SET ON_DAY = '2024-02-02'"));
+        Finding.require(
+                found.rows(Tally.Kind.CHANGED, true) == 1 && found.columns().equals(Map.of("CODE", 1L)),
+                "Another row or column was named than the one that was changed.");
+    }
+
+    /** Where this does not hold, a proof rescans the target in place of building on the last one. */
+    void writesAreExplained(Trial trial) {
+        trial.run(TABLE);
+        trial.carry(Cut.Method.INITIAL_ROWS);
+        trial.run("DELETE FROM $T WHERE ID = 1");
+        long since = trial.describeTarget().modifiedMillis();
+        long endMillis = trial.submit(trial.job(), trial.stage(trial.cut(Cut.Method.CHANGES)));
+        TargetTables.Description after = trial.describeTarget();
+        Finding.require(
+                after.modifiedMillis() <= endMillis && after.rows() == 3,
+                "A table's last-modified time or row count lags behind the job that wrote to it.");
+        TargetQuery<Map<TargetName, Long>> writes =
+                context.target().proofs().writesOfOthers(List.of(trial.target()), since);
+        Finding.require(trial.scan(writes).isEmpty(), "The job history does not tell our jobs from those of others.");
+        trial.query("DELETE FROM $T WHERE ID = 3");
+        Finding.require(
+                Polling.until(
+                                Duration.ofSeconds(30),
+                                () -> trial.scan(writes).keySet().stream().findAny())
+                        .isPresent(),
+                "The job history does not show a write.");
     }
 
     private void columnsChange(Trial trial) {

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 /** Checks the setup and then, if that holds, tries the real path in scratch objects. */
 public final class Doctor {
     /** Raised whenever the checks change, so that an earlier pass no longer counts. */
-    private static final int EDITION = 1;
+    private static final int EDITION = 2;
 
     private final Deployment deployment;
     private final Context context;
@@ -143,6 +143,11 @@ public final class Doctor {
         }
         trials.add(() -> trial(source, "streams outlive a move of ownership", assumptions::ownershipMoves)
                 .asWarning("Only a cutover needs this."));
+        trials.add(() -> trial(
+                        source,
+                        "the job history tells our writes from those of others",
+                        assumptions::writesAreExplained)
+                .asWarning("Reconciliations will scan more. Reading the history needs roles/bigquery.resourceViewer."));
         trials.add(() -> Finding.of("a log entry can be written only once", this::writesOnce));
         AtomicInteger done = new AtomicInteger();
         return Parallel.map(trials, migration.concurrency(), trial -> {

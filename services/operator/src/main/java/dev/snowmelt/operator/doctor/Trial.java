@@ -3,13 +3,12 @@ package dev.snowmelt.operator.doctor;
 import static java.util.Objects.requireNonNull;
 
 import dev.snowmelt.bigquery.Backtick;
-import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.TableName;
-import dev.snowmelt.contracts.TablePattern;
 import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.contracts.config.TableOptions;
 import dev.snowmelt.model.Digest;
 import dev.snowmelt.model.Hashes;
+import dev.snowmelt.model.Manifest;
 import dev.snowmelt.model.Names;
 import dev.snowmelt.model.Polling;
 import dev.snowmelt.model.plan.Inspection;
@@ -21,6 +20,13 @@ import dev.snowmelt.model.plan.TargetName;
 import dev.snowmelt.model.ports.Console;
 import dev.snowmelt.model.ports.Source;
 import dev.snowmelt.model.ports.TargetApplies;
+import dev.snowmelt.model.ports.TargetProofs;
+import dev.snowmelt.model.ports.TargetQuery;
+import dev.snowmelt.model.ports.TargetTables;
+import dev.snowmelt.model.proof.BucketSums;
+import dev.snowmelt.model.proof.Grouping;
+import dev.snowmelt.model.proof.Sieve;
+import dev.snowmelt.model.proof.Tally;
 import dev.snowmelt.model.state.Cut;
 import dev.snowmelt.operator.host.Deployment;
 import dev.snowmelt.operator.view.Rows;
@@ -32,6 +38,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -64,9 +71,7 @@ final class Trial implements AutoCloseable {
                         migration.source().database(),
                         migration.source().workSchema(),
                         "DOCTOR_" + Hashes.brief(run).toUpperCase(Locale.ROOT)));
-        options = TableOptions.merge(List.of(new Migration.Layer(
-                TablePattern.parse("*"),
-                Json.MAPPER.createObjectNode().put("dataset", Names.workDataset(migration.name())))));
+        options = TableOptions.inDataset(Names.workDataset(migration.name()));
         snowflake = deployment.sourceConsole(null);
         bigQuery = deployment.targetConsole();
     }
@@ -140,16 +145,13 @@ final class Trial implements AutoCloseable {
         Digest digest = planner.draft().digestsLike(plan)
                 ? profile.digest()
                 : source.batches().profile(names, cut, plan).run().digest();
-        List<String> files = source.batches().unload(names, cut, plan, 0, names.batchPrefix(cut.batch())).run().stream()
-                .map(file -> "gs://" + context.migration().buckets().staging() + "/" + file.name())
-                .toList();
-        List<String> tables = names.stagingTables(cut.batch(), 1, files.isEmpty() ? 0 : 1);
-        staged.addAll(tables);
-        long rows =
-                files.isEmpty() ? 0 : ended(context.target().loads().load(job(), tables.get(0), plan, files, LIMIT));
+        List<Manifest.DataFile> files = source.batches()
+                .unload(names, cut, plan, Sieve.ALL, 0, names.batchPrefix(cut.batch()))
+                .run();
         Finding.require(
-                rows == profile.rowsAdded() + profile.rowsRemoved(),
+                files.stream().mapToLong(Manifest.DataFile::rows).sum() == profile.rowsAdded() + profile.rowsRemoved(),
                 "The files that the unload listed do not hold the batch's rows.");
+        List<String> tables = load(plan, files);
         if (applied == null) {
             context.target().tables().create(names, plan, 0);
         }
@@ -162,59 +164,106 @@ final class Trial implements AutoCloseable {
                 plan,
                 tables,
                 profile.rowsRemoved() > 0,
-                digest);
+                digest,
+                null);
+    }
+
+    private List<String> load(TablePlan plan, List<Manifest.DataFile> files) {
+        List<String> tables = new ArrayList<>();
+        long rows = 0;
+        for (List<String> uris : context.loadsOf(files)) {
+            String table = names.scratch(staged.size(), "STAGING");
+            staged.add(table);
+            tables.add(table);
+            rows += ended(context.target().loads().load(job(), table, plan, uris, LIMIT));
+        }
+        Finding.require(
+                rows == files.stream().mapToLong(Manifest.DataFile::rows).sum(),
+                "BigQuery loaded other rows than the unload listed.");
+        return tables;
     }
 
     void apply(TargetApplies.Change change) {
         TargetApplies applies = context.target().applies();
         ended(Optional.of(change)
                 .filter(c -> applies.addColumns(job(), c, LIMIT)
-                        && applies.apply(job(), c, LIMIT)
+                        && applies.apply(job(), c, LIMIT).isPresent()
                         && applies.dropColumns(job(), c, LIMIT)));
         position = change.to();
         applied = change.plan();
     }
 
-    /** Only the transaction, under a given job id. */
-    void submit(String job, TargetApplies.Change change) {
-        ended(Optional.of(change).filter(c -> context.target().applies().apply(job, c, LIMIT)));
+    /** Only the transaction, under a given job id. Gives the job's end. */
+    long submit(String job, TargetApplies.Change change) {
+        return ended(context.target().applies().apply(job, change, LIMIT));
     }
 
-    /** Pins both sides, lets something happen, and compares them as the reconciler does. */
+    /** Within the bytes that its dry run names, as under a cap. */
+    <T> T scan(TargetQuery<T> query) {
+        return ended(query.run(job(), query.estimate(), LIMIT)).result();
+    }
+
     void prove(Runnable meanwhile) {
+        Finding.require(
+                compare(meanwhile).lines().isEmpty(), "The two warehouses give the same rows different digests.");
+    }
+
+    /** Pins both sides, lets something happen, and finds the rows that differ as the reconciler does. */
+    Tally compare(Runnable meanwhile) {
+        TargetProofs proofs = context.target().proofs();
         TablePlan plan = requireNonNull(applied);
         String pin = names.pin(0, 0);
         boolean streamed = describe().changeTracking();
         if (streamed) {
             source.proofs().pin(pin, names.table(), names.stream(batch + 1));
         }
-        ended(Optional.of(pin).filter(name -> context.target().proofs().pin(job(), name, target(), LIMIT)));
+        ended(proofs.pin(names.work(pin), target()).run(job(), null, LIMIT));
         meanwhile.run();
-        Digest original = (streamed
-                        ? source.proofs().digestBefore(plan, pin)
-                        : source.proofs().digest(plan, null, null))
-                .run();
-        Finding.require(
-                original.equals(ended(context.target().proofs().digest(job(), pin, plan, LIMIT))),
-                "The two warehouses give the same rows different digests.");
+        Grouping grouping = Grouping.of(0);
+        BucketSums original =
+                source.proofs().sums(plan, streamed ? pin : null, grouping).run();
+        BucketSums stored = scan(proofs.sums(names.work(pin), plan, grouping));
+        Sieve sieve = original.against(stored, grouping).sieve();
+        Tally tally = new Tally(List.of(), Map.of());
+        if (!sieve.keepsNone()) {
+            String rows = names.scratch(0, "ROWS");
+            source.scratch().saveRows(rows, plan, streamed ? pin : null, sieve).run();
+            List<String> tables = load(
+                    plan,
+                    source.scratch()
+                            .unload(rows, plan, names.batchPrefix(batch + 1))
+                            .run());
+            TargetName results = names.results(0, "DIFFERENCES");
+            staged.add(results.table());
+            scan(proofs.findRows(results, names.work(pin), plan, sieve, tables, plan.key()));
+            tally = scan(proofs.tally(results));
+            Finding.require(
+                    !tally.lines().isEmpty()
+                            && tally.ofSide(true)
+                                    .minus(tally.ofSide(false))
+                                    .equals(original.total().minus(stored.total())),
+                    "The two warehouses give the same rows different digests or buckets.");
+        }
         unpin();
+        return tally;
     }
 
-    long modifiedMillis() {
-        return context.target().tables().describe(target()).orElseThrow().modifiedMillis();
+    TargetTables.Description describeTarget() {
+        return context.target().tables().describe(target()).orElseThrow();
     }
 
     String job() {
         return names.job("doctor", ++jobs);
     }
 
-    private TargetName target() {
+    TargetName target() {
         return TargetName.of(names.table(), options);
     }
 
     private void unpin() {
         source.proofs().unpin(names.pin(0, 0));
-        context.target().proofs().unpin(names.pin(0, 0));
+        source.scratch().drop(names.scratch(0, "ROWS"));
+        context.target().proofs().drop(names.work(names.pin(0, 0)));
     }
 
     private static <T> T ended(Optional<T> result) {
@@ -229,9 +278,7 @@ final class Trial implements AutoCloseable {
             unpin();
             for (long made = 1; made <= batch + 1; made++) {
                 source.batches().drop(names, made);
-                context.staging()
-                        .list(names.batchPrefix(made), Integer.MAX_VALUE)
-                        .forEach(context.staging()::delete);
+                context.clearStaging(names.batchPrefix(made));
             }
             run("DROP TABLE IF EXISTS $T; DROP TABLE IF EXISTS $U");
             staged.addAll(List.of(names.positionTable(), names.table().table()));

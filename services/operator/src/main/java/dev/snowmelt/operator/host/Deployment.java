@@ -15,11 +15,14 @@ import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.eventlog.PubSubPublisher;
 import dev.snowmelt.model.plan.TargetName;
 import dev.snowmelt.model.ports.Console;
+import dev.snowmelt.model.ports.Courier;
 import dev.snowmelt.model.ports.Publisher;
 import dev.snowmelt.model.ports.Sources;
 import dev.snowmelt.runtime.Context;
+import dev.snowmelt.runtime.Couriers;
 import dev.snowmelt.runtime.GoogleClients;
 import dev.snowmelt.runtime.MigrationWatch;
+import dev.snowmelt.snowflake.Secrets;
 import dev.snowmelt.snowflake.SnowflakeConsole;
 import dev.snowmelt.snowflake.SnowflakeSources;
 import java.nio.file.Path;
@@ -60,6 +63,10 @@ public final class Deployment implements AutoCloseable {
 
     public Sources sources() {
         return new SnowflakeSources(migration());
+    }
+
+    public Courier courier() {
+        return new Couriers(Secrets::read, Clock.systemUTC());
     }
 
     /** In the migration's first schema. */

@@ -78,7 +78,7 @@ public final class Server implements AutoCloseable {
             case UNLOAD_ORCHESTRATOR -> new Orchestrator(context, deployment.sources());
             case GCS_LOADER -> new Loader(context);
             case CDC_APPLIER -> new Applier(context);
-            case RECONCILER -> new Reconciler(context, deployment.sources());
+            case RECONCILER -> new Reconciler(context, deployment.sources(), deployment.courier());
             case CUTOVER_COORDINATOR -> new Coordinator(context, deployment.sources());
         };
     }

@@ -2,6 +2,7 @@ package dev.snowmelt.operator.plan;
 
 import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.TableName;
+import dev.snowmelt.contracts.Words;
 import dev.snowmelt.contracts.config.Units;
 import dev.snowmelt.model.plan.ColumnPlan;
 import dev.snowmelt.model.plan.SourceTable;
@@ -81,7 +82,7 @@ public record TablePreview(
             terminal.say(message + "\n");
             return;
         }
-        terminal.say(table + " -> " + target + ": " + Terminal.count(rows) + " rows, " + Units.size(bytes)
+        terminal.say(table + " -> " + target + ": " + Words.count(rows) + " rows, " + Units.size(bytes)
                 + ", followed by " + ("stream".equals(follows) ? "a stream" : "repeated snapshots"));
         terminal.table(
                 "  ",

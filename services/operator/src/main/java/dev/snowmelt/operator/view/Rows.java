@@ -1,5 +1,6 @@
 package dev.snowmelt.operator.view;
 
+import dev.snowmelt.contracts.Words;
 import dev.snowmelt.model.ports.Console;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ public record Rows(List<String> columns, List<List<@Nullable String>> rows) {
             public void row(List<@Nullable String> values) {
                 if (result.rows.size() == MAX_ROWS) {
                     throw new Console.Rejected(
-                            "The result has more than " + Terminal.count(MAX_ROWS) + " rows. Add a LIMIT.");
+                            "The result has more than " + Words.count(MAX_ROWS) + " rows. Add a LIMIT.");
                 }
                 result.rows.add(values);
             }

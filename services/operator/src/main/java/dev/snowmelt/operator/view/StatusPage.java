@@ -37,8 +37,7 @@ public final class StatusPage implements AutoCloseable {
                 exchange.sendResponseHeaders(403, -1);
                 return;
             }
-            byte[] page = html(StatusReport.read(context, state -> state.select(null)))
-                    .getBytes(UTF_8);
+            byte[] page = html(StatusReport.read(context)).getBytes(UTF_8);
             exchange.getResponseHeaders().set("Content-Type", "text/html; charset=utf-8");
             exchange.getResponseHeaders()
                     .set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'");

@@ -2,12 +2,14 @@ package dev.snowmelt.operator.view;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.model.Parallel;
 import dev.snowmelt.model.state.Cutover;
 import dev.snowmelt.model.state.Freeze;
 import dev.snowmelt.model.state.MigrationState;
+import dev.snowmelt.model.state.TableState;
 import dev.snowmelt.operator.host.Deployment;
 import dev.snowmelt.runtime.Context;
 import java.time.Duration;
@@ -57,11 +59,28 @@ public record StatusReport(String migration, boolean started, CutoverReport cuto
                 context.migration().name(),
                 state.run() != null,
                 CutoverReport.of(state.cutover(), context.clock().instant()),
-                Parallel.map(
-                        which.apply(state),
-                        Deployment.READ_WIDTH,
-                        table -> TableReport.of(
-                                table, context.journal().table(table).read().state(), phase)));
+                Parallel.map(which.apply(state), Deployment.READ_WIDTH, table -> {
+                    TableState folded = context.journal().table(table).read().state();
+                    String label = !state.tables().containsKey(table)
+                            ? TableReport.CHECK
+                            : phase == Phase.REPOINTED ? "cut-over" : Json.label(folded.status());
+                    return TableReport.of(table, folded, label, context.clock().instant());
+                }));
+    }
+
+    /** Every table and check. */
+    public static StatusReport read(Context context) {
+        return read(context, state -> state.select(null, context.migration().checkNames()));
+    }
+
+    public StatusReport with(Samples samples) {
+        return new StatusReport(
+                migration,
+                started,
+                cutover,
+                tables.stream()
+                        .map(table -> table.with(samples.of(table.table())))
+                        .toList());
     }
 
     public void print(Terminal terminal) {
@@ -75,6 +94,12 @@ public record StatusReport(String migration, boolean started, CutoverReport cuto
             }
             terminal.table("", TableReport.cells(tables));
             tables.stream().flatMap(TableReport::notes).forEach(note -> terminal.say("\n" + note));
+            for (TableReport table : tables) {
+                if (table.samples() != null && !table.samples().isEmpty()) {
+                    terminal.say("\nSamples of " + table.table() + ", redacted:");
+                    terminal.table("  ", Samples.cells(table.samples()));
+                }
+            }
             if (cutover.phase() != Phase.READY || cutover.reason() != null) {
                 terminal.say("\n" + cutover.sentence());
             }

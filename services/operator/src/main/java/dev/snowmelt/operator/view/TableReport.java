@@ -1,10 +1,9 @@
 package dev.snowmelt.operator.view;
 
-import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.Payload;
-import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.Verdict;
+import dev.snowmelt.contracts.Words;
 import dev.snowmelt.model.state.Delivery;
 import dev.snowmelt.model.state.TableState;
 import java.time.Instant;
@@ -24,24 +23,34 @@ public record TableReport(
         @Nullable Long rows,
         @Nullable Instant asOf,
         @Nullable Verdict verdict,
-        Payload.@Nullable ReconcileCompleted proof) {
+        Payload.@Nullable ReconcileCompleted proof,
+        long lagSeconds,
+        @Nullable List<Samples.Sample> samples) {
+    /** The state of what is compared and not copied. */
+    static final String CHECK = "check";
 
-    public static TableReport of(TableName table, TableState state, Phase phase) {
+    public static TableReport of(TableName table, TableState state, String label, Instant now) {
         Delivery.Applied applied = state.delivery().applied();
         Payload.ReconcileCompleted last = state.proof().last();
         return new TableReport(
                 table,
-                phase == Phase.REPOINTED ? "cut-over" : Json.label(state.status()),
+                label,
                 message(state),
                 applied == null ? null : applied.plan().target().toString(),
                 state.delivery().position(),
                 applied == null ? null : applied.digest().rows(),
                 applied == null ? null : applied.cutAt(),
                 last == null ? null : last.verdict(),
-                last);
+                last,
+                state.lag(now).toSeconds(),
+                null);
     }
 
-    private static @Nullable String message(TableState state) {
+    TableReport with(List<Samples.Sample> shown) {
+        return new TableReport(table, state, message, target, position, rows, asOf, verdict, proof, lagSeconds, shown);
+    }
+
+    public static @Nullable String message(TableState state) {
         if (state.refused() != null) {
             return state.refused().message();
         }
@@ -63,17 +72,23 @@ public record TableReport(
 
     public static List<List<String>> cells(List<TableReport> reports) {
         List<List<String>> rows = new ArrayList<>(
-                List.of(List.of("TABLE", "STATE", "POSITION", "ROWS", "LAST BATCH CUT", "LAST VERDICT")));
+                List.of(List.of("TABLE", "STATE", "POSITION", "ROWS", "LAST BATCH CUT", "LAST VERDICT", "BASIS")));
         for (TableReport report : reports) {
             rows.add(List.of(
                     report.table.toString(),
                     report.state,
-                    "" + report.position,
-                    report.rows == null ? "" : Terminal.count(report.rows),
+                    report.state.equals(CHECK) ? "" : "" + report.position,
+                    report.rows == null ? "" : Words.count(report.rows),
                     report.asOf == null
                             ? ""
                             : report.asOf.truncatedTo(ChronoUnit.SECONDS).toString(),
-                    report.proof == null ? "" : report.proof.verdict().label() + " at " + report.proof.position()));
+                    report.proof == null
+                            ? ""
+                            : report.proof.verdict().label()
+                                    + (report.state.equals(CHECK) ? "" : " at " + report.proof.position()),
+                    report.proof == null || report.proof.basis() == null
+                            ? ""
+                            : report.proof.basis().method().label()));
         }
         return rows;
     }
@@ -88,6 +103,18 @@ public record TableReport(
                                 .filter(text -> !text.equals(message))
                                 .map(text -> table + " " + proof.verdict().label() + ": " + text),
                         proof.waivers().stream().map(waiver -> table + " waives " + waiver));
-        return Stream.concat(own, proved);
+        Stream<String> kept = proof == null
+                        || proof.differences() == null
+                        || proof.differences().total() == 0
+                ? Stream.empty()
+                : Stream.of(table + " has its keys and values in "
+                        + String.join(" and ", proof.differences().results()) + ".");
+        Stream<String> tolerated = proof == null
+                        || proof.basis() == null
+                        || proof.basis().tolerances().isEmpty()
+                ? Stream.empty()
+                : Stream.of(
+                        table + " tolerates " + String.join("; ", proof.basis().tolerances()) + ".");
+        return Stream.of(own, proved, kept, tolerated).flatMap(notes -> notes);
     }
 }

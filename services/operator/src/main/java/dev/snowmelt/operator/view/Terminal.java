@@ -21,10 +21,6 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean json, boolean i
                         Locale.ROOT, "\\\\u%04x", (int) control.group().charAt(0)));
     }
 
-    public static String count(long number) {
-        return String.format(Locale.ROOT, "%,d", number);
-    }
-
     public static String seconds(long millis) {
         return String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
     }

@@ -12,11 +12,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Resolves the migration file's column names: the exact name, or else the only one that differs by case. */
-final class ColumnFinder {
+public final class ColumnFinder {
     private final Set<String> exact = new HashSet<>();
     private final Map<String, List<String>> byUpperCase = new HashMap<>();
 
-    ColumnFinder(SourceTable table) {
+    public ColumnFinder(SourceTable table) {
         for (SourceTable.Column column : table.columns()) {
             exact.add(column.name());
             byUpperCase
@@ -25,7 +25,7 @@ final class ColumnFinder {
         }
     }
 
-    Optional<String> find(String written) {
+    public Optional<String> find(String written) {
         if (exact.contains(written)) {
             return Optional.of(written);
         }
@@ -37,13 +37,13 @@ final class ColumnFinder {
         return alike.stream().findFirst();
     }
 
-    Set<String> findAll(List<String> written) {
+    public Set<String> findAll(List<String> written) {
         return written.contains("*")
                 ? exact
                 : written.stream().flatMap(name -> find(name).stream()).collect(Collectors.toSet());
     }
 
-    Map<String, String> rekey(Map<String, String> written) {
+    public Map<String, String> rekey(Map<String, String> written) {
         Map<String, String> found = new HashMap<>();
         written.forEach((name, value) -> find(name).ifPresent(column -> found.put(column, value)));
         return found;

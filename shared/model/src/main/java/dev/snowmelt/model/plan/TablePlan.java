@@ -1,11 +1,15 @@
 package dev.snowmelt.model.plan;
 
 import dev.snowmelt.contracts.TableName;
+import dev.snowmelt.contracts.config.ProofOptions;
 import dev.snowmelt.model.types.Part;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +32,8 @@ public record TablePlan(
 
     /** The staged column that tells a removed row from an added one. */
     public static final String STAGED_REMOVED = "REMOVED";
+
+    public static final String EXCLUDED = "not compared: excluded";
 
     public enum Grain {
         DAY,
@@ -65,6 +71,32 @@ public record TablePlan(
 
     public List<ColumnPlan> key() {
         return columns.stream().filter(column -> column.source().inKey()).toList();
+    }
+
+    /** The columns that name a row to people: those that the migration file gives, or else the primary key. */
+    public List<ColumnPlan> key(SourceTable table, ProofOptions options) {
+        Set<String> given = new ColumnFinder(table).findAll(options.key());
+        return given.isEmpty()
+                ? key()
+                : columns.stream()
+                        .filter(column -> given.contains(column.source().name()))
+                        .toList();
+    }
+
+    /** Each of the table's columns, with how a proof compares it. */
+    public Map<String, String> compared(SourceTable table) {
+        Map<String, String> compared = new LinkedHashMap<>();
+        table.columns().forEach(column -> compared.put(column.name(), EXCLUDED));
+        columns.forEach(column -> compared.put(column.source().name(), column.comparison()));
+        return compared;
+    }
+
+    /** The fields that a target table lacks, or has in another type. */
+    public List<String> misfits(Map<String, String> targetColumns) {
+        return fields().stream()
+                .filter(field -> !field.route().stored().sql().equals(targetColumns.get(field.name())))
+                .map(Field::name)
+                .toList();
     }
 
     public List<String> waivers() {

@@ -17,6 +17,11 @@ public record TargetName(String dataset, String table) {
         return new TargetName(dataset, requireNonNullElse(options.targetTable(), source.table()));
     }
 
+    /** The reverse of {@link #toString}. Neither part can have a dot. */
+    public static TargetName parse(String text) {
+        return new TargetName(text.substring(0, text.indexOf('.')), text.substring(text.indexOf('.') + 1));
+    }
+
     @Override
     public String toString() {
         return dataset + "." + table;

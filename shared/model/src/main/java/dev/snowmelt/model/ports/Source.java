@@ -8,6 +8,8 @@ public interface Source extends AutoCloseable {
 
     SourceProofs proofs();
 
+    SourceScratch scratch();
+
     SourceAccess access();
 
     @Override

@@ -5,6 +5,9 @@ import dev.snowmelt.model.Manifest;
 import dev.snowmelt.model.Names;
 import dev.snowmelt.model.plan.Profile;
 import dev.snowmelt.model.plan.TablePlan;
+import dev.snowmelt.model.proof.BucketSums;
+import dev.snowmelt.model.proof.Grouping;
+import dev.snowmelt.model.proof.Sieve;
 import dev.snowmelt.model.state.Cut;
 import java.util.List;
 
@@ -37,8 +40,12 @@ public interface SourceBatches {
     /** The same scan of the table itself, which creates nothing. */
     Query<Profile> profile(TablePlan draft);
 
+    /** A snapshot's rows, by bucket. */
+    Query<BucketSums> sums(Names names, Cut.Intent cut, TablePlan plan, Grouping grouping);
+
     /** Writes one chunk's files under a prefix of the staging bucket, which must be fresh for each start. */
-    Query<List<Manifest.DataFile>> unload(Names names, Cut.Intent cut, TablePlan plan, int chunk, String prefix);
+    Query<List<Manifest.DataFile>> unload(
+            Names names, Cut.Intent cut, TablePlan plan, Sieve sieve, int chunk, String prefix);
 
     /** Drops a batch's stream and then its table, so that a late cut has nothing to consume. */
     void drop(Names names, long batch);

@@ -3,6 +3,8 @@ package dev.snowmelt.model.ports;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.model.Digest;
 import dev.snowmelt.model.plan.TablePlan;
+import dev.snowmelt.model.proof.BucketSums;
+import dev.snowmelt.model.proof.Grouping;
 import org.jspecify.annotations.Nullable;
 
 /** Computes digests from the source table's own columns. */
@@ -17,4 +19,7 @@ public interface SourceProofs {
 
     /** The table at a server timestamp, or else now; as another role reads it, or else ours. */
     Query<Digest> digest(TablePlan plan, @Nullable String at, @Nullable String role);
+
+    /** The same by bucket: before a stream's changes or, without one, now. */
+    Query<BucketSums> sums(TablePlan plan, @Nullable String stream, Grouping grouping);
 }

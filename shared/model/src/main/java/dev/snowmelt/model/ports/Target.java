@@ -12,4 +12,6 @@ public interface Target {
     TargetApplies applies();
 
     TargetProofs proofs();
+
+    TargetChecks checks();
 }

@@ -3,8 +3,10 @@ package dev.snowmelt.model.ports;
 import dev.snowmelt.model.Digest;
 import dev.snowmelt.model.Names;
 import dev.snowmelt.model.plan.TablePlan;
+import dev.snowmelt.model.proof.Mend;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Applies staged batches to a target table, behind the fence of its position table. */
@@ -13,6 +15,7 @@ public interface TargetApplies {
      * Batches under one plan, folded.
      *
      * @param before the plan at position {@code from}, if there was one
+     * @param mend for a snapshot that replaces only some rows
      */
     record Change(
             Names names,
@@ -23,7 +26,8 @@ public interface TargetApplies {
             TablePlan plan,
             List<String> stagingTables,
             boolean removesRows,
-            Digest digest) {
+            Digest digest,
+            @Nullable Mend mend) {
         public boolean keepsColumns() {
             return !snapshot && plan.equals(before);
         }
@@ -32,8 +36,8 @@ public interface TargetApplies {
     /** Adds and widens the columns that the change needs. */
     boolean addColumns(String job, Change change, Duration limit);
 
-    /** One transaction, which moves the position from the expected value or aborts. */
-    boolean apply(String job, Change change, Duration limit);
+    /** One transaction, which moves the position from the expected value or aborts. Gives its job's end, in milliseconds. */
+    Optional<Long> apply(String job, Change change, Duration limit);
 
     /** Removes the columns that the change has emptied. */
     boolean dropColumns(String job, Change change, Duration limit);

@@ -12,8 +12,10 @@ public interface TargetTables {
     /**
      * @param owner our label on it, if any
      * @param columns each column's type in GoogleSQL, by name ignoring case
+     * @param streaming it has streamed rows, which its count, its time and its clones do not show yet
      */
-    record Description(@Nullable String owner, Map<String, String> columns, long modifiedMillis) {}
+    record Description(
+            @Nullable String owner, Map<String, String> columns, long modifiedMillis, long rows, boolean streaming) {}
 
     Optional<Description> describe(TargetName table);
 

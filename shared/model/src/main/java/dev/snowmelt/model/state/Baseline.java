@@ -4,6 +4,7 @@ import dev.snowmelt.model.Digest;
 import dev.snowmelt.model.plan.Inspection;
 import dev.snowmelt.model.plan.SourceTable;
 import dev.snowmelt.model.plan.TablePlan;
+import dev.snowmelt.model.ports.SourceCatalog;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -22,5 +23,14 @@ public record Baseline(
         Instant cutAt) {
     public boolean hasStream() {
         return token == null;
+    }
+
+    /** Whether the source has since been changed in a way that no stream shows: by DDL, or where it has no stream. */
+    public boolean hasMovedOn(SourceCatalog catalog) {
+        return catalog.describe(table.name())
+                .filter(now -> now.hasShapeOf(table) && catalog.inspect(now).equals(inspection))
+                .filter(now ->
+                        token == null || catalog.changeToken(table.name()).equals(token))
+                .isEmpty();
     }
 }

@@ -52,6 +52,12 @@ public record Cut(
             Inspection inspection,
             String draft,
             int chunks) {
+        public static final String REPAIR = "repair";
+
+        public boolean isRepair() {
+            return reason.equals(REPAIR);
+        }
+
         public boolean isSnapshot() {
             return method != Method.CHANGES;
         }

@@ -2,6 +2,7 @@ package dev.snowmelt.model.state;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.snowmelt.contracts.Action;
 import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
@@ -11,13 +12,15 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The entries of the migration's own series: its tables, its commands and its cutovers. */
 public sealed interface MigrationEntry extends Entry<MigrationState> {
     record Started(String run) implements MigrationEntry {
         @Override
         public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return new MigrationState(run, state.tables(), state.answers(), state.lastCommandAt(), state.cutover());
+            return new MigrationState(
+                    run, state.tables(), state.checks(), state.answers(), state.lastCommandAt(), state.cutover());
         }
     }
 
@@ -34,13 +37,19 @@ public sealed interface MigrationEntry extends Entry<MigrationState> {
         public MigrationState applyTo(MigrationState state, Stamp stamp) {
             Map<TableName, Wants> kept = new TreeMap<>(state.tables());
             tables.forEach(kept::remove);
-            return new MigrationState(state.run(), kept, state.answers(), state.lastCommandAt(), state.cutover());
+            return state.withTables(kept);
         }
     }
 
     /** @param tables those that the command asks work of */
     record CommandAccepted(
-            String commandId, Action action, Instant keepUntil, List<TableName> tables, boolean discardTargetWrites)
+            String commandId,
+            Action action,
+            Instant keepUntil,
+            List<TableName> tables,
+            boolean discardTargetWrites,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean full,
+            @Nullable Long maxBytesBilled)
             implements MigrationEntry {
         @Override
         public MigrationState applyTo(MigrationState before, Stamp stamp) {
@@ -51,8 +60,10 @@ public sealed interface MigrationEntry extends Entry<MigrationState> {
             return switch (action) {
                 case START, SYNC -> state.want(tables, wants -> wants.withSync(request));
                 case REPAIR ->
-                    state.want(tables, wants -> wants.withSnapshot(request).withProof(request));
-                case RECONCILE -> state.want(tables, wants -> wants.withProof(request));
+                    state.want(tables, wants -> wants.withSnapshot(request).withProof(request, true, 0));
+                case RECONCILE ->
+                    state.wantProofs(
+                            tables, wants -> wants.withProof(request, full, requireNonNullElse(maxBytesBilled, 0L)));
                 case CUTOVER_FREEZE -> aim(state, Phase.FROZEN, stamp);
                 case CUTOVER_FINAL_DELTA -> aim(state, Phase.VERIFIED, stamp);
                 case CUTOVER_RUN, CUTOVER_REPOINT -> aim(state, Phase.REPOINTED, stamp);
@@ -121,7 +132,7 @@ public sealed interface MigrationEntry extends Entry<MigrationState> {
             return state.with(state.cutover()
                             .change(freeze -> freeze.withMarks(freeze.sourceMarks(), targetMarks))
                             .enter(Phase.FINAL_DELTA_APPLIED, stamp))
-                    .want(positions.keySet(), wants -> wants.withProof(stamp.number()));
+                    .want(positions.keySet(), wants -> wants.withProof(stamp.number(), true, 0));
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,29 +24,38 @@ import org.jspecify.annotations.Nullable;
 public record MigrationState(
         @Nullable String run,
         Map<TableName, Wants> tables,
+        Map<TableName, Wants> checks,
         Map<String, Answer> answers,
         Instant lastCommandAt,
         Cutover cutover) {
-    public static final MigrationState NEW = new MigrationState(null, Map.of(), Map.of(), Instant.EPOCH, Cutover.NONE);
+    public static final MigrationState NEW =
+            new MigrationState(null, Map.of(), Map.of(), Map.of(), Instant.EPOCH, Cutover.NONE);
 
     /** @param number the entry that holds the answer, which is also the command's request to the tables */
     public record Answer(
             long number, Instant keepUntil, @Nullable String rejection, boolean fault) {}
 
     public Wants wants(TableName table) {
-        return tables.getOrDefault(table, Wants.NONE);
+        return tables.getOrDefault(table, checks.getOrDefault(table, Wants.NONE));
     }
 
     /** The tables that any of these names or wildcards match; all of them if there is none. */
     public List<TableName> select(@Nullable List<String> patterns) {
+        return select(patterns, List.of());
+    }
+
+    /** The same, among the tables and these checks. */
+    public List<TableName> select(@Nullable List<String> patterns, List<TableName> checkNames) {
+        List<TableName> all = Stream.concat(tables.keySet().stream(), checkNames.stream())
+                .sorted()
+                .toList();
         if (patterns == null || patterns.isEmpty()) {
-            return tables.keySet().stream().sorted().toList();
+            return all;
         }
         Set<TableName> selected = new TreeSet<>();
         for (String text : patterns) {
-            List<TableName> matches = tables.keySet().stream()
-                    .filter(TablePattern.parse(text)::matches)
-                    .toList();
+            List<TableName> matches =
+                    all.stream().filter(TablePattern.parse(text)::matches).toList();
             if (matches.isEmpty()) {
                 throw new IllegalArgumentException(
                         "No table of this migration matches " + text + ". `snowmelt status` lists them.");
@@ -58,16 +68,30 @@ public record MigrationState(
     MigrationState answer(String commandId, Answer answer, Instant at) {
         Map<String, Answer> kept = new LinkedHashMap<>(answers);
         kept.values().removeIf(old -> old.keepUntil().isBefore(at));
-        return new MigrationState(run, tables, Immutable.with(kept, commandId, answer), at, cutover);
+        return new MigrationState(run, tables, checks, Immutable.with(kept, commandId, answer), at, cutover);
     }
 
     MigrationState want(Collection<TableName> some, UnaryOperator<Wants> change) {
         Map<TableName, Wants> next = new TreeMap<>(tables);
         some.forEach(table -> next.put(table, change.apply(wants(table))));
-        return new MigrationState(run, Collections.unmodifiableMap(next), answers, lastCommandAt, cutover);
+        return withTables(next);
+    }
+
+    /** A name that is not a table's is a check's. */
+    MigrationState wantProofs(Collection<TableName> names, UnaryOperator<Wants> change) {
+        Map<TableName, Wants> next = new TreeMap<>(checks);
+        names.stream()
+                .filter(name -> !tables.containsKey(name))
+                .forEach(name -> next.put(name, change.apply(wants(name))));
+        return new MigrationState(run, tables, Collections.unmodifiableMap(next), answers, lastCommandAt, cutover)
+                .want(names.stream().filter(tables::containsKey).toList(), change);
+    }
+
+    MigrationState withTables(Map<TableName, Wants> next) {
+        return new MigrationState(run, Collections.unmodifiableMap(next), checks, answers, lastCommandAt, cutover);
     }
 
     MigrationState with(Cutover next) {
-        return new MigrationState(run, tables, answers, lastCommandAt, next);
+        return new MigrationState(run, tables, checks, answers, lastCommandAt, next);
     }
 }

@@ -1,11 +1,13 @@
 package dev.snowmelt.model.state;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.snowmelt.contracts.Payload;
 import dev.snowmelt.model.Service;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of a table's series, in the order in which a batch meets them. */
@@ -22,7 +24,9 @@ public sealed interface TableEntry extends Entry<TableState> {
     record FoundUnchanged(Wants wants) implements TableEntry {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
-            return state.with(state.capture().serve(wants)).withRefused(null);
+            return state.with(state.capture().serve(wants))
+                    .with(state.watch().waiting(null))
+                    .withRefused(null);
         }
     }
 
@@ -86,7 +90,9 @@ public sealed interface TableEntry extends Entry<TableState> {
     record SnapshotNeeded(String reason) implements TableEntry {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
-            return state.with(state.capture().breakOff(reason)).withRefused(null);
+            return state.fallingBehind(stamp.at())
+                    .with(state.capture().breakOff(reason))
+                    .withRefused(null);
         }
     }
 
@@ -94,7 +100,8 @@ public sealed interface TableEntry extends Entry<TableState> {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
             Capture capture = state.capture().serve(wants);
-            return state.with(capture.cut() == null ? capture : capture.breakOff("a batch was refused"))
+            return state.fallingBehind(stamp.at())
+                    .with(capture.cut() == null ? capture : capture.breakOff("a batch was refused"))
                     .withRefused(refused);
         }
     }
@@ -115,10 +122,11 @@ public sealed interface TableEntry extends Entry<TableState> {
         }
     }
 
-    record ApplyBegun(long batch) implements TableEntry {
+    /** @param modifiedMillis the target's last-modified time, if it is in our custody */
+    record ApplyBegun(long batch, @Nullable Long modifiedMillis) implements TableEntry {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
-            return state.with(state.delivery().begin(batch));
+            return state.seeing(modifiedMillis).with(state.delivery().begin(batch));
         }
     }
 
@@ -130,10 +138,15 @@ public sealed interface TableEntry extends Entry<TableState> {
         }
     }
 
-    record BatchApplied(long batch, String job) implements TableEntry {
+    /** @param modifiedMillis the target's last-modified time, if our custody goes on */
+    record BatchApplied(long batch, String job, @Nullable Long modifiedMillis) implements TableEntry {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
-            return state.with(state.delivery().advanceTo(batch, stamp.at()));
+            Custody custody = state.custody();
+            Watch watch = state.watch().waiting(null);
+            return state.with(state.delivery().advanceTo(batch, stamp.at()))
+                    .withCustody(custody == null || modifiedMillis == null ? null : custody.leftAt(modifiedMillis))
+                    .with(watch.passedAt() == null ? watch.passed(stamp.at()) : watch);
         }
     }
 
@@ -141,7 +154,9 @@ public sealed interface TableEntry extends Entry<TableState> {
     record TargetRefused(TableState.Refused refused) implements TableEntry {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
-            return state.with(state.capture().breakOff("a batch did not reach the target"))
+            return state.fallingBehind(stamp.at())
+                    .withCustody(null)
+                    .with(state.capture().breakOff("a batch did not reach the target"))
                     .with(state.delivery().abandon())
                     .withRefused(refused);
         }
@@ -157,16 +172,30 @@ public sealed interface TableEntry extends Entry<TableState> {
     record ProofBegun(long request) implements TableEntry {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
-            return state.with(state.proof().withCheck(new Proof.Check(request, stamp.at(), null, Map.of(), 1)));
+            return state.with(state.proof().withCheck(new Proof.Check(request, stamp.at(), null, Map.of(), Set.of())));
         }
     }
 
-    /** Both pins were placed while the table was at rest at this batch. */
-    record ProofPinned(long batch, @Nullable String at) implements TableEntry {
+    /**
+     * Both pins were placed while the table was at rest at this batch.
+     *
+     * @param modifiedMillis the target's last-modified time, if the pin is known to hold the target as it was then
+     */
+    record ProofPinned(
+            long batch, @Nullable String at, @Nullable Long modifiedMillis, Proof.@Nullable Scope scope)
+            implements TableEntry {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
-            return state.changeCheck(check -> check.pinned(
-                    new Proof.Pin(batch, requireNonNull(state.capture().baseline()), at)));
+            Custody kept = state.seeing(modifiedMillis).custody();
+            Custody custody =
+                    kept != null || modifiedMillis == null ? kept : new Custody(stamp.number(), modifiedMillis, null);
+            return state.withCustody(custody)
+                    .changeCheck(check -> check.pinned(new Proof.Pin(
+                            batch,
+                            requireNonNull(state.capture().baseline()),
+                            at,
+                            custody,
+                            requireNonNullElse(scope, Proof.Scope.full("it was asked for")))));
         }
     }
 
@@ -184,10 +213,11 @@ public sealed interface TableEntry extends Entry<TableState> {
         }
     }
 
+    /** Stored logs have it. A failed job is now a {@link ScanFailed}. */
     record ProofJobFailed() implements TableEntry {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
-            return state.changeCheck(Proof.Check::nextAttempt);
+            return state;
         }
     }
 
@@ -195,15 +225,32 @@ public sealed interface TableEntry extends Entry<TableState> {
     record VerdictReached(long request, Payload.ReconcileCompleted result) implements TableEntry {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
-            return state.with(new Proof(request, state.proof().check(), result, stamp.at(), false));
+            return state.judged(result, stamp.at())
+                    .with(state.proof().reach(request, result, stamp.at()))
+                    .with(result.verdict().passes() ? state.watch().passed(stamp.at()) : state.watch());
         }
     }
 
     record VerdictAnnounced() implements TableEntry {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
-            Proof proof = state.proof();
-            return state.with(new Proof(proof.served(), null, proof.last(), proof.lastAt(), true));
+            return state.with(state.proof().announce());
+        }
+    }
+
+    /** The source has changes, and no batch has been begun for them. */
+    record ChangesWaiting() implements TableEntry {
+        @Override
+        public TableState applyTo(TableState state, Stamp stamp) {
+            return state.fallingBehind(stamp.at());
+        }
+    }
+
+    /** Follows the event, so that a crash between the two repeats the event and does not lose it. */
+    record BreachAnnounced(String threshold, String episode) implements TableEntry {
+        @Override
+        public TableState applyTo(TableState state, Stamp stamp) {
+            return state.with(state.watch().breached(threshold, episode));
         }
     }
 
@@ -211,8 +258,10 @@ public sealed interface TableEntry extends Entry<TableState> {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
             TableState.Trouble before = state.troubles().get(service);
-            return state.withTrouble(
-                    service, new TableState.Trouble(message, before == null ? 1 : before.count() + 1, stamp.at()));
+            return state.with(state.watch().failed(new Watch.Setback(stamp.at(), service, message)))
+                    .withTrouble(
+                            service,
+                            new TableState.Trouble(message, before == null ? 1 : before.count() + 1, stamp.at()));
         }
     }
 

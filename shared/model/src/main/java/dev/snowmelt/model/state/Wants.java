@@ -1,18 +1,30 @@
 package dev.snowmelt.model.state;
 
-/** For each kind of work, the number of the migration entry that last asked it of a table. */
-public record Wants(long sync, long snapshot, long proof) {
-    public static final Wants NONE = new Wants(0, 0, 0);
+import com.fasterxml.jackson.annotation.JsonInclude;
 
-    Wants withSync(long request) {
-        return new Wants(request, snapshot, proof);
+/**
+ * For each kind of work, the number of the migration entry that last asked it of a table.
+ *
+ * @param fullScan a proof that scans both sides, whatever stands from earlier ones
+ * @param maxBytes the cap that the last proof's command gave its run, or 0
+ */
+public record Wants(
+        long sync,
+        long snapshot,
+        long proof,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long fullScan,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long maxBytes) {
+    public static final Wants NONE = new Wants(0, 0, 0, 0, 0);
+
+    public Wants withSync(long request) {
+        return new Wants(request, snapshot, proof, fullScan, maxBytes);
     }
 
     Wants withSnapshot(long request) {
-        return new Wants(request, request, proof);
+        return new Wants(request, request, proof, fullScan, maxBytes);
     }
 
-    Wants withProof(long request) {
-        return new Wants(sync, snapshot, request);
+    Wants withProof(long request, boolean full, long cap) {
+        return new Wants(sync, snapshot, request, full ? request : fullScan, cap);
     }
 }
