@@ -34,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
@@ -47,8 +46,6 @@ final class Rig implements AutoCloseable {
 
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
-    private static final AtomicReference<String> KEY = new AtomicReference<>();
 
     final LocalStack stack;
     private final List<Server> servers = new ArrayList<>();
@@ -81,15 +78,17 @@ final class Rig implements AutoCloseable {
     }
 
     Rig(Path folder) throws IOException {
-        // Making an RSA key takes a second, so each sandbox gets the first one's.
-        Path keyFile = folder.resolve("sandbox-key.p8");
-        if (KEY.get() != null) {
-            Files.createDirectories(folder);
-            Files.writeString(keyFile, KEY.get());
-        }
-        stack = new LocalStack(folder);
-        KEY.set(Files.readString(keyFile));
+        this(new LocalStack(folder));
         StatementRecorder.attach(this);
+    }
+
+    private Rig(LocalStack stack) {
+        this.stack = stack;
+    }
+
+    /** Its statements are not kept for the outside checkers. */
+    static Rig unrecorded(Path folder) throws IOException {
+        return new Rig(new LocalStack(folder));
     }
 
     /** Two by default; -Dseeds=N gives more. */

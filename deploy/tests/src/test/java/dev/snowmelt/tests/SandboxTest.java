@@ -15,6 +15,8 @@ import io.restassured.RestAssured;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyPairGenerator;
+import java.util.Base64;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -139,6 +141,25 @@ class SandboxTest {
         importer.load(parquet, CsvHints.NONE);
         assertThat(rig.rows("source", "SELECT * FROM UNLOADED"))
                 .containsExactly("1234.50|2024-01-01 00:00:00.123000000");
+    }
+
+    @Test
+    void theDriverLogsInWithAKeyPair() throws Exception {
+        KeyPairGenerator keys = KeyPairGenerator.getInstance("RSA");
+        keys.initialize(2048);
+        Files.writeString(
+                folder.resolve("key.p8"),
+                "-----BEGIN PRIVATE KEY-----\n"
+                        + Base64.getMimeEncoder()
+                                .encodeToString(
+                                        keys.generateKeyPair().getPrivate().getEncoded())
+                        + "\n-----END PRIVATE KEY-----\n");
+        rig.configure(text -> text.replace("token: file:sandbox-token", "private_key: file:key.p8"));
+        try {
+            assertThat(rig.rows("source", "SELECT CURRENT_USER()")).containsExactly("SNOWMELT");
+        } finally {
+            rig.configure(text -> text.replace("private_key: file:key.p8", "token: file:sandbox-token"));
+        }
     }
 
     @Test

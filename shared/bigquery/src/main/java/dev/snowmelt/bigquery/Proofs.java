@@ -23,7 +23,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -49,7 +48,7 @@ final class Proofs implements TargetProofs {
     @Override
     public TargetQuery<BucketSums> sums(TargetName table, TablePlan plan, Grouping grouping) {
         UnaryOperator<String> stored = RowDigest.columnsOf("t");
-        LongFunction<String> bucket = buckets -> RowDigest.bucket(plan, stored, "t._snowmelt_digest", buckets);
+
         return Statement.reading(
                 jobs,
                 """
@@ -57,16 +56,15 @@ final class Proofs implements TargetProofs {
                   COALESCE(STRING_AGG(CONCAT(CAST(bucket AS STRING), ':', CAST(copies AS STRING), ':', CAST(total AS STRING)), ' '), '')
                 FROM (
                   SELECT %s AS bucket, COUNT(*) AS copies, SUM(CAST(t._snowmelt_digest AS BIGNUMERIC)) AS total
-                  FROM (SELECT %s%s AS _snowmelt_digest FROM %s AS t) AS t
-                  WHERE %s
+                  FROM (SELECT %s%s AS _snowmelt_digest FROM %s AS t WHERE %s) AS t
                   GROUP BY 1)""".formatted(
-                                bucket.apply(grouping.buckets()),
+                                RowDigest.bucket(plan, stored, "t._snowmelt_digest", grouping.buckets()),
                                 Bucketing.of(plan).key().stream()
                                         .map(column -> stored.apply(column.name()) + ", ")
                                         .collect(joining()),
                                 RowDigest.integer(RowDigest.hex(plan, stored)),
                                 jobs.sql(table),
-                                grouping.within().condition(bucket)),
+                                RowDigest.inSieve(plan, stored, grouping.within())),
                 rows -> {
                     FieldValueList row = rows.iterator().next();
                     return new BucketSums(

@@ -21,7 +21,7 @@ public final class Polling {
             if (answer.isPresent() || waitedMillis >= limit.toMillis()) {
                 return answer;
             }
-            sleep(Duration.ofMillis(Math.min(FIRST_PAUSE_MILLIS + waitedMillis / 5, LONGEST_PAUSE_MILLIS)));
+            sleep(Duration.ofMillis(Math.min(FIRST_PAUSE_MILLIS + waitedMillis / 16, LONGEST_PAUSE_MILLIS)));
         }
     }
 

@@ -149,7 +149,7 @@ final class Batches implements SourceBatches {
             conditions.add(inChunk(cut, plan, chunk));
         }
         if (!sieve.keepsAll()) {
-            conditions.add(Scan.inSieve(plan, sieve, Scan.digest(plan)));
+            conditions.add(Scan.inSieve(plan, sieve));
         }
         return stage.unload(plan, rows(names, cut, plan), cut.isSnapshot() ? "FALSE" : REMOVED, conditions, prefix);
     }

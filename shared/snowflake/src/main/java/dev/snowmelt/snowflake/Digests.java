@@ -56,8 +56,7 @@ final class Digests implements SourceProofs {
                   LISTAGG(TO_VARCHAR(bucket) || ':' || TO_VARCHAR(copies) || ':' || TO_VARCHAR(total), ' ') AS entries
                 FROM (
                   SELECT %1$s AS bucket, SUM(%2$s) AS copies, SUM(%2$s * %3$s) AS total
-                  FROM (SELECT %4$s%2$s, %5$s AS %3$s FROM (%6$s))
-                  WHERE %7$s
+                  FROM (SELECT %4$s%2$s, %5$s AS %3$s FROM (%6$s) WHERE %7$s)
                   GROUP BY 1)
                 WHERE copies <> 0 OR total <> 0""".formatted(
                                 bucketing.bucket(Scan::column, Scan.DIGEST, grouping.buckets()),
@@ -68,7 +67,7 @@ final class Digests implements SourceProofs {
                                         .collect(joining()),
                                 Scan.digest(plan),
                                 weightedRows,
-                                Scan.inSieve(plan, grouping.within(), Scan.DIGEST)),
+                                Scan.inSieve(plan, grouping.within())),
                 rows -> new BucketSums(read(rows), rows.get(0).text("entries")));
     }
 

@@ -20,16 +20,12 @@ final class Scan {
 
     /** A row's digest, as a number. */
     static String digest(TablePlan plan) {
-        return number(hex(plan));
+        return "TO_NUMBER(UPPER(LEFT(%s, %d)), '%s')"
+                .formatted(hex(plan), RowText.SUMMED_DIGITS, "X".repeat(RowText.SUMMED_DIGITS));
     }
 
     static String hex(TablePlan plan) {
         return "MD5(" + RowText.source(plan.columns(), Quote::name) + ")";
-    }
-
-    static String number(String hex) {
-        return "TO_NUMBER(UPPER(LEFT(%s, %d)), '%s')"
-                .formatted(hex, RowText.SUMMED_DIGITS, "X".repeat(RowText.SUMMED_DIGITS));
     }
 
     static String columns(List<ColumnPlan> columns) {
@@ -40,9 +36,8 @@ final class Scan {
         return Quote.name(column.source().name());
     }
 
-    /** @param digest the SQL for a row's digest as a number */
-    static String inSieve(TablePlan plan, Sieve sieve, String digest) {
-        return sieve.condition(buckets -> Bucketing.of(plan).bucket(Scan::column, digest, buckets));
+    static String inSieve(TablePlan plan, Sieve sieve) {
+        return sieve.condition(buckets -> Bucketing.of(plan).bucket(Scan::column, digest(plan), buckets));
     }
 
     /** Rows that each count once. */

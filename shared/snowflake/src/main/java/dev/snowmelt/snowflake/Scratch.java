@@ -35,15 +35,14 @@ final class Scratch implements SourceScratch {
             Batches.createStream(sessions, streamOf(name), plan.source(), Batches.atStream(sessions, stream));
         }
         return save(name, """
-                SELECT %1$s FROM (SELECT %1$s, %2$s, %3$s AS %4$s FROM (%5$s))
-                WHERE %6$s
+                SELECT %1$s FROM (SELECT %1$s, %2$s, %3$s AS %4$s FROM (%5$s) WHERE %6$s)
                 QUALIFY ROW_NUMBER() OVER (PARTITION BY %4$s ORDER BY %2$s DESC) <= SUM(%2$s) OVER (PARTITION BY %4$s)""".formatted(
                         Scan.columns(plan.columns()),
                         Scan.WEIGHT,
                         Scan.hex(plan),
                         Scan.DIGEST,
                         Scan.weightedBefore(plan, stream == null ? null : sessions.work(streamOf(name))),
-                        Scan.inSieve(plan, sieve, Scan.number(Scan.DIGEST))));
+                        Scan.inSieve(plan, sieve)));
     }
 
     @Override

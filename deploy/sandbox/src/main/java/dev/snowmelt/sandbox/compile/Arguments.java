@@ -85,6 +85,21 @@ public record Arguments(Expr.Call call, Scope scope, Compiler compiler) {
         return positional().get(index);
     }
 
+    /** An argument that is itself a call of this function, for compiling the two as one. */
+    public Optional<Arguments> inner(int index, String function) {
+        return expression(index) instanceof Expr.Call inner
+                        && inner.function().last().equalsIgnoreCase(function)
+                ? Optional.of(new Arguments(inner, scope, compiler))
+                : Optional.empty();
+    }
+
+    /** Whether its last argument is this literal, after so many others. */
+    public boolean endsWith(int others, String literal) {
+        return size() == others + 1
+                && expression(others) instanceof Expr.Literal last
+                && last.text().equals(literal);
+    }
+
     /** Refuses arguments that would otherwise be ignored. */
     public Arguments atMost(int count) {
         if (size() > count) {

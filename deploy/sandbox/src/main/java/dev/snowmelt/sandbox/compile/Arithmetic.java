@@ -77,7 +77,13 @@ public final class Arithmetic {
 
     /** The text of a decimal, without the zeros that pad it to its scale. */
     public static Val trimmedText(Val value) {
-        return Val.of(Type.TEXT, value.type().scale() == 0 ? "%s" : "rtrim(rtrim(%s, '0'), '.')", paddedText(value));
+        // Trimming costs several times what printing does, so only the texts that need it are trimmed.
+        return Val.of(
+                Type.TEXT,
+                value.type().scale() == 0
+                        ? "%s"
+                        : "CASE WHEN suffix(%1$s, '0') THEN rtrim(rtrim(%1$s, '0'), '.') ELSE %1$s END",
+                paddedText(value));
     }
 
     /** DuckDB leaves out the zero before the point when the type has no integer digit. */

@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 public final class Compiler {
     private static final Set<String> COMPARISONS = Set.of("=", "<>", "<", "<=", ">", ">=", "IS DISTINCT FROM");
 
+    private static final int LONGEST_PLAIN_LIST = 32;
+
     private final Rules rules;
     private final Queries queries;
     private int aliases;
@@ -82,9 +84,12 @@ public final class Compiler {
             List<Val> values = unify(Stream.concat(Stream.of(list.value()), list.items().stream())
                     .map(item -> value(item, scope))
                     .toList());
+            // DuckDB tries a list's items one by one, and looks a subquery's up in a hash table.
+            boolean hashed = values.size() > LONGEST_PLAIN_LIST
+                    && values.stream().skip(1).allMatch(item -> item.type().isExact());
             return Val.of(
                     Type.BOOL,
-                    "%s IN (%s)",
+                    hashed ? "%s IN (SELECT unnest([%s]))" : "%s IN (%s)",
                     rules.key(values.get(0)),
                     values.stream().skip(1).map(rules::key).collect(joining(", ")));
         } else if (expression instanceof Expr.InQuery in) {

@@ -12,9 +12,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyPairGenerator;
-import java.security.NoSuchAlgorithmException;
-import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -35,7 +32,7 @@ public final class LocalStack implements AutoCloseable {
                 warehouse: SANDBOX
                 database: SANDBOX
                 storage_integration: SANDBOX_GCS
-                private_key: file:sandbox-key.p8
+                token: file:sandbox-token
                 url: %s
               BIGQUERY:
                 type: bigquery
@@ -66,7 +63,8 @@ public final class LocalStack implements AutoCloseable {
         sandbox = new Sandbox(folder.resolve("state"));
         file = folder.resolve("migration.yaml");
         try {
-            writeKey(folder.resolve("sandbox-key.p8"));
+            // The sandbox takes any credentials, but the driver must have some.
+            Files.writeString(folder.resolve("sandbox-token"), "any");
             writeMigration();
             deployment = new Deployment(file);
             new Provisioning(deployment).createBucketsAndTopics();
@@ -137,22 +135,6 @@ public final class LocalStack implements AutoCloseable {
                 || !ours.equals(kept.target().endpoints())) {
             throw new InvalidMigrationFile(file
                     + " points at other accounts than a sandbox's. Give the sandbox a folder of its own with --dir.");
-        }
-    }
-
-    /** The sandbox takes any key, but the driver must have one to sign with. */
-    private static void writeKey(Path key) throws IOException {
-        if (Files.exists(key)) {
-            return;
-        }
-        try {
-            KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
-            generator.initialize(2048);
-            String encoded = Base64.getMimeEncoder(64, new byte[] {'\n'})
-                    .encodeToString(generator.generateKeyPair().getPrivate().getEncoded());
-            Files.writeString(key, "-----BEGIN PRIVATE KEY-----\n" + encoded + "\n-----END PRIVATE KEY-----\n");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
         }
     }
 

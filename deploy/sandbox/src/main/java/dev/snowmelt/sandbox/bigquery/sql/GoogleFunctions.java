@@ -40,10 +40,9 @@ final class GoogleFunctions {
             case "MD5" ->
                 Val.of(Type.BYTES, "unhex(md5(%s))", call.get(0).is(Type.Kind.BYTES) ? call.get(0) : call.text(0));
             case "TO_HEX" ->
-                call.expression(0) instanceof Expr.Call inner
-                                && inner.function().last().equalsIgnoreCase("MD5")
-                        ? Val.of(Type.TEXT, "md5(%s)", new Arguments(inner, call.scope(), call.compiler()).get(0))
-                        : Val.of(Type.TEXT, "lower(hex(%s))", call.get(0, Type.BYTES));
+                call.inner(0, "MD5")
+                        .map(md5 -> Val.of(Type.TEXT, "md5(%s)", md5.get(0)))
+                        .orElseGet(() -> Val.of(Type.TEXT, "lower(hex(%s))", call.get(0, Type.BYTES)));
             case "FROM_HEX" -> Val.of(Type.BYTES, "unhex(%s)", call.text(0));
             case "TO_BASE64" -> Val.of(Type.TEXT, "to_base64(%s)", call.get(0, Type.BYTES));
             case "FROM_BASE64" -> Val.of(Type.BYTES, "from_base64(%s)", call.text(0));

@@ -270,6 +270,16 @@ public final class SnowflakeRules implements Rules {
                         SnowflakeTypes.number(19, 0),
                         "hash(%s)::HUGEINT - 9223372036854775808",
                         call.all().stream().map(this::key).collect(joining(", ")));
+            case "RTRIM" ->
+                call.inner(0, "RTRIM")
+                        .filter(zeros -> call.endsWith(1, ".") && zeros.endsWith(1, "0"))
+                        .flatMap(zeros -> zeros.inner(0, "TO_VARCHAR"))
+                        .filter(text -> text.size() == 1)
+                        .map(text -> text.get(0))
+                        .filter(number ->
+                                number.is(Type.Kind.NUMBER) && number.type().scale() > 0)
+                        .map(Arithmetic::trimmedText)
+                        .orElse(null);
             case "COLLATE" -> call.text(0).typed(Type.named(Type.Kind.TEXT, call.constant(1)));
             case "CHAR" -> Val.of(Type.TEXT, "chr(%s::INTEGER)", call.whole(0));
             case "CONTAINS" -> Val.of(Type.BOOL, "contains(%s, %s)", call.text(0), call.text(1));
@@ -330,7 +340,10 @@ public final class SnowflakeRules implements Rules {
             if (!call.constant(1).matches("X{1,16}")) {
                 throw Failure.unsupported("the number format " + call.constant(1));
             }
-            return Val.as(WHOLE, "('0x' || %s)::UBIGINT", call.text(0));
+            return Val.as(
+                    WHOLE,
+                    "('0x' || %s)::UBIGINT",
+                    call.inner(0, "UPPER").orElse(call).text(0));
         }
         return casts.cast(
                 call.get(0),

@@ -154,12 +154,18 @@ public final class Stamps {
         StringBuilder pattern = new StringBuilder();
         String wall = wallClock(value);
         Runnable flush = () -> {
-            pieces.add(pattern.isEmpty() ? "''" : "strftime(" + wall + ", " + Duck.text(pattern.toString()) + ")");
+            if (!pattern.isEmpty() || pieces.isEmpty()) {
+                pieces.add(pattern.isEmpty() ? "''" : "strftime(" + wall + ", " + Duck.text(pattern.toString()) + ")");
+            }
             pattern.setLength(0);
         };
         for (Matcher element = ELEMENT.matcher(format); element.find(); ) {
             String name = element.group().toUpperCase(Locale.ROOT);
-            if (name.startsWith("FF") || name.startsWith("TZ")) {
+            if (name.equals("FF9") || name.equals("FF")) {
+                pattern.append("%f");
+                flush.run();
+                pieces.add("CASE %1$s WHEN 0 THEN '000' ELSE lpad(%1$s::VARCHAR, 3, '0') END".formatted(nanos(value)));
+            } else if (name.startsWith("FF") || name.startsWith("TZ")) {
                 flush.run();
                 pieces.add(
                         switch (name) {
@@ -169,7 +175,7 @@ public final class Stamps {
                             case "TZM" -> "printf('%02d', abs(" + offset(value) + ") % 60)";
                             default ->
                                 "left(strftime(" + wall + ", '%f') || lpad(" + nanos(value) + "::VARCHAR, 3, '0'), "
-                                        + (name.length() > 2 ? name.substring(2) : "9") + ")";
+                                        + name.substring(2) + ")";
                         });
             } else {
                 pattern.append(STRFTIME.getOrDefault(name, element.group().replace("\"", "")));

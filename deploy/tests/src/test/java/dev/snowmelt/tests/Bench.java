@@ -1,0 +1,52 @@
+package dev.snowmelt.tests;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** {@code deploy/tests/bench NAME [ROWS]}. Its figures are the sandbox's, on a local engine. */
+public final class Bench {
+    private boolean missed;
+
+    private Bench() {}
+
+    public static void main(String[] arguments) throws Exception {
+        Logger.getLogger("").setLevel(Level.WARNING);
+        System.setProperty("http.maxConnections", "256");
+        Bench bench = new Bench();
+        Path folder = Files.createTempDirectory("snowmelt-bench");
+        System.out.printf(
+                "Every figure is from this machine (%d cores), on a local engine. None says how fast the cloud is.%n",
+                Runtime.getRuntime().availableProcessors());
+        try {
+            new ReconcileBench(bench, folder, arguments.length > 1 ? Long.parseLong(arguments[1]) : 10_000_000).run();
+        } finally {
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+        System.exit(bench.missed ? 1 : 0);
+    }
+
+    void atLeast(String what, double figure, double target) {
+        judge(what, figure, "at least", target, figure >= target);
+    }
+
+    void atMost(String what, double figure, double target) {
+        judge(what, figure, "at most", target, figure <= target);
+    }
+
+    private void judge(String what, double figure, String bound, double target, boolean holds) {
+        missed |= !holds;
+        System.out.printf(
+                Locale.ROOT,
+                "  %-6s %s: %.2f (target: %s %.2f)%n",
+                holds ? "ok" : "MISSED",
+                what,
+                figure,
+                bound,
+                target);
+    }
+}
