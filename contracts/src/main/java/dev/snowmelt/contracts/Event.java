@@ -12,9 +12,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** A CloudEvent in structured JSON form, as it travels in a Pub/Sub message's data. */
-public record Event(String id, String migration, Payload data) {
+/**
+ * A CloudEvent in structured JSON form, as it travels in a Pub/Sub message's data.
+ *
+ * @param publishedAt by Pub/Sub's own clock, once it has been delivered
+ */
+public record Event(
+        String id, String migration, Payload data, @Nullable Instant publishedAt) {
     /** Eventarc delivers no larger event. */
     public static final int MAX_BYTES = 512 * 1024;
 
@@ -28,6 +34,10 @@ public record Event(String id, String migration, Payload data) {
         public Malformed(String message) {
             super(message);
         }
+    }
+
+    public Event(String id, String migration, Payload data) {
+        this(id, migration, data, null);
     }
 
     public EventType type() {

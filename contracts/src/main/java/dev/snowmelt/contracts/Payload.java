@@ -1,8 +1,11 @@
 package dev.snowmelt.contracts;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The data of an event. Each kind has a schema under {@code schemas/events}, named after its type. */
@@ -18,10 +21,42 @@ public sealed interface Payload {
             @Nullable List<String> tables,
             boolean discardTargetWrites,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean full,
-            @Nullable Long maxBytesBilled)
+            @Nullable Long maxBytesBilled,
+            @Nullable String wave,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> overrides,
+            @Nullable String consumer,
+            @Nullable Approval approval)
             implements Payload {
-        public Command(Action action, Instant expiresAt) {
-            this(action, expiresAt, null, false, false, null);
+        public Command {
+            overrides = requireNonNullElse(overrides, Map.of());
+        }
+
+        public static Command ofTables(
+                Action action,
+                Instant expiresAt,
+                @Nullable List<String> tables,
+                boolean full,
+                @Nullable Long maxBytes) {
+            return new Command(action, expiresAt, tables, false, full, maxBytes, null, Map.of(), null, null);
+        }
+
+        public static Command ofWave(
+                Action action,
+                Instant expiresAt,
+                @Nullable String wave,
+                Map<String, String> overrides,
+                boolean discard) {
+            return new Command(action, expiresAt, null, discard, false, null, wave, overrides, null, null);
+        }
+
+        public static Command ticking(Instant expiresAt, @Nullable String wave, String consumer) {
+            return new Command(
+                    Action.CUTOVER_TICK, expiresAt, null, false, false, null, wave, Map.of(), consumer, null);
+        }
+
+        public static Command approving(Instant expiresAt, String wave, Approval approval) {
+            return new Command(
+                    Action.CUTOVER_APPROVE, expiresAt, null, false, false, null, wave, Map.of(), null, approval);
         }
     }
 
@@ -62,9 +97,10 @@ public sealed interface Payload {
     record CutoverChanged(
             Phase phase,
             @Nullable Long frozenMillis,
-            @Nullable String reason) implements Payload {}
+            @Nullable String reason,
+            @Nullable String wave) implements Payload {}
 
-    record CutoverAlert(String message) implements Payload {}
+    record CutoverAlert(String message, @Nullable String wave) implements Payload {}
 
     record MessageRejected(String service, String messageId, String reason) implements Payload {}
 }

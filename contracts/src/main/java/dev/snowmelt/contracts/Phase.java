@@ -16,7 +16,9 @@ public enum Phase {
     REPOINTED,
     /** Pointing applications back at Snowflake, which is still frozen. */
     UNPOINTING,
-    THAWING;
+    THAWING,
+    /** There is no way back. The source stays frozen. */
+    CLOSED;
 
     /** Whether the deadline may still thaw the source. */
     public boolean isTimed() {
@@ -25,7 +27,7 @@ public enum Phase {
 
     /** Whether the target has been handed to applications, so that no batch may reach it. */
     public boolean isHandedOver() {
-        return this == REPOINTING || this == REPOINTED || this == UNPOINTING;
+        return this == REPOINTING || this == REPOINTED || this == UNPOINTING || this == CLOSED;
     }
 
     @JsonValue

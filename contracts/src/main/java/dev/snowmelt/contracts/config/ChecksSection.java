@@ -8,18 +8,17 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Reads {@code checks}. */
+/** Reads {@code checks} and {@code smoke_tests}. */
 record ChecksSection(YamlDocument document, SnowflakeSettings source) {
-    List<Check> read() {
-        return document.root()
-                .path("checks")
-                .propertyStream()
-                .map(check -> check(check.getKey(), check.getValue()))
+    /** @param groupBy for the checks that do not say */
+    List<Check> read(JsonNode checks, List<String> path, List<String> groupBy) {
+        return checks.propertyStream()
+                .map(check ->
+                        check(check.getKey(), check.getValue(), YamlDocument.child(path, check.getKey()), groupBy))
                 .toList();
     }
 
-    private Check check(String name, JsonNode settings) {
-        List<String> path = List.of("checks", name);
+    private Check check(String name, JsonNode settings, List<String> path, List<String> groupBy) {
         if (!name.matches("[\\w-]{1,100}")) {
             throw document.invalid(path, "name a check with up to 100 letters, digits, underscores and hyphens.");
         }
@@ -29,7 +28,7 @@ record ChecksSection(YamlDocument document, SnowflakeSettings source) {
                 side(settings, path, "source", table -> sourceTable(table, path)),
                 side(settings, path, "target", table -> List.of(table.strip().split("\\.", -1))),
                 Nodes.texts(settings.path("key")),
-                Nodes.texts(settings.path("group_by")),
+                settings.has("group_by") ? Nodes.texts(settings.get("group_by")) : groupBy,
                 Nodes.mapped(
                         settings.path("aggregates"),
                         list -> list.valueStream()

@@ -11,7 +11,8 @@ public record GoogleSettings(
         List<String> allowedLocations,
         String topicPrefix,
         @Nullable Endpoints endpoints) {
-    public record Endpoints(URI bigquery, URI storage, URI pubsub) {}
+    public record Endpoints(
+            URI bigquery, URI storage, URI pubsub, @Nullable URI secretmanager) {}
 
     public boolean allows(String other) {
         return allowedLocations.stream().anyMatch(other::equalsIgnoreCase);

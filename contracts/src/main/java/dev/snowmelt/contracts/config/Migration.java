@@ -5,9 +5,10 @@ import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.TablePattern;
 import dev.snowmelt.contracts.Topic;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A migration file, read and checked. */
 public record Migration(
@@ -20,17 +21,10 @@ public record Migration(
         List<Layer> layers,
         List<Check> checks,
         Monitoring monitoring,
-        Cutover cutover,
+        CutoverSettings cutover,
         int concurrency) {
 
     public record Buckets(String staging, String log) {}
-
-    public record Cutover(
-            Duration deadline,
-            String freezeRole,
-            boolean waiveOpenTransactions,
-            String pointerBucket,
-            String pointerObject) {}
 
     /** The defaults, or one override. Later layers win. */
     public record Layer(TablePattern tables, ObjectNode options) {}
@@ -51,8 +45,23 @@ public record Migration(
                 layers.stream().filter(layer -> layer.tables().matches(table)).toList());
     }
 
+    /** A check or a smoke test. */
     public Optional<Check> check(TableName name) {
-        return checks.stream().filter(check -> check.name().equals(name)).findFirst();
+        return withSmokeTests().filter(check -> check.name().equals(name)).findFirst();
+    }
+
+    /** What a reconciliation can mean by these names or wildcards. A smoke test runs only if it is asked for by name. */
+    public List<TableName> checkNames(@Nullable List<String> patterns) {
+        return withSmokeTests()
+                .filter(check -> checks.contains(check)
+                        || (patterns != null
+                                && patterns.stream().anyMatch(check.name().table()::equalsIgnoreCase)))
+                .map(Check::name)
+                .toList();
+    }
+
+    private Stream<Check> withSmokeTests() {
+        return Stream.concat(checks.stream(), cutover.waves().stream().flatMap(wave -> wave.smokeTests().stream()));
     }
 
     public List<TableName> checkNames() {

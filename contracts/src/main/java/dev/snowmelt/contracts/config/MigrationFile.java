@@ -38,19 +38,22 @@ public final class MigrationFile {
                     "the log needs a bucket of its own, because staged files are"
                             + " deleted and the log never is. Name a second bucket.");
         }
+        GoogleSettings google = google(connection("bigquery"));
+        ChecksSection section = new ChecksSection(document, source);
+        List<Check> checks = section.read(root.path("checks"), List.of("checks"), List.of());
         return new Migration(
                 name,
                 source,
-                google(connection("bigquery")),
+                google,
                 buckets,
                 patterns("tables").stream()
                         .map(pattern -> pattern.in(new NamePart(source.database(), true)))
                         .toList(),
                 patterns("except"),
                 layers(),
-                new ChecksSection(document, source).read(),
+                checks,
                 new MonitoringSection(document).read(),
-                cutover(name, buckets),
+                new CutoverSection(document, name, buckets, section).read(checks, google),
                 root.path("concurrency").asInt(8));
     }
 
@@ -116,7 +119,7 @@ public final class MigrationFile {
                 > 1) {
             throw document.invalid(
                     List.of("connections", name, "endpoints"),
-                    "the endpoints mix http and https. Use one for all three.");
+                    "the endpoints mix http and https. Use one for all of them.");
         }
         String location = settings.get("location").asText();
         List<String> allowed = settings.has("allowed_locations")
@@ -142,7 +145,7 @@ public final class MigrationFile {
         List<TablePattern> patterns = new ArrayList<>();
         for (JsonNode text : root.path(key)) {
             List<String> path = List.of(key, "" + patterns.size());
-            TablePattern pattern = pattern(path, text.asText());
+            TablePattern pattern = document.pattern(path, text.asText());
             int parts = NamePart.split(text.asText().strip()).size();
             if (key.equals("tables")
                     && (parts == 1 || (parts == 3 && pattern.database().isWildcard()))) {
@@ -162,35 +165,9 @@ public final class MigrationFile {
         root.path("overrides")
                 .properties()
                 .forEach(override -> layers.add(new Migration.Layer(
-                        pattern(List.of("overrides", override.getKey()), override.getKey()),
+                        document.pattern(List.of("overrides", override.getKey()), override.getKey()),
                         (ObjectNode) override.getValue())));
         return layers;
-    }
-
-    private TablePattern pattern(List<String> path, String text) {
-        try {
-            return TablePattern.parse(text);
-        } catch (IllegalArgumentException e) {
-            throw document.invalid(path, e.getMessage() + ".");
-        }
-    }
-
-    private Migration.Cutover cutover(String name, Migration.Buckets buckets) {
-        JsonNode settings = root.path("cutover");
-        String[] pointer = settings.path("pointer")
-                .asText("gs://" + buckets.staging() + "/" + name + "/pointer.json")
-                .split("/", 4);
-        if (pointer[2].equals(buckets.log())) {
-            throw document.invalid(
-                    List.of("cutover", "pointer"),
-                    "the pointer is overwritten, which the log's bucket must forbid. Put it in another bucket.");
-        }
-        return new Migration.Cutover(
-                Units.duration(settings.path("deadline").asText("30m")),
-                identifier(settings.path("freeze_role").asText("SNOWMELT_FROZEN")),
-                settings.path("waive_open_transactions").asBoolean(),
-                pointer[2],
-                pointer[3]);
     }
 
     /** An identifier as Snowflake resolves it: in upper case unless it is double-quoted. */

@@ -23,7 +23,7 @@ record MonitoringSection(YamlDocument document) {
     }
 
     private Monitoring.Report report(JsonNode report) {
-        List<Channel> channels = channels(report, "report");
+        List<Channel> channels = channels(report, List.of("report"));
         if (channels.isEmpty()) {
             throw document.invalid(List.of("report"), "the report has nowhere to go. Add `email` or `webhook`.");
         }
@@ -31,12 +31,12 @@ record MonitoringSection(YamlDocument document) {
     }
 
     /** A section's {@code email} and {@code webhook}. */
-    List<Channel> channels(JsonNode section, String... path) {
+    List<Channel> channels(JsonNode section, List<String> path) {
         List<Channel> channels = new ArrayList<>();
         if (section.get("email") instanceof ObjectNode email) {
             if (email.has("user") != email.has("password")) {
                 throw document.invalid(
-                        YamlDocument.child(List.of(path), "email"), "give both `user` and `password`, or neither.");
+                        YamlDocument.child(path, "email"), "give both `user` and `password`, or neither.");
             }
             channels.add(new Channel.Email(
                     URI.create(email.get("server").asText()),

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.snowmelt.contracts.TablePattern;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -73,6 +74,14 @@ final class YamlDocument {
 
     InvalidMigrationFile invalid(List<String> path, String message) {
         return new InvalidMigrationFile(mistake(path, message));
+    }
+
+    TablePattern pattern(List<String> path, String text) {
+        try {
+            return TablePattern.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw invalid(path, e.getMessage() + ".");
+        }
     }
 
     SecretRef secret(JsonNode reference) {

@@ -11,6 +11,7 @@ import dev.snowmelt.sandbox.snowflake.Account;
 import dev.snowmelt.sandbox.snowflake.Importer;
 import dev.snowmelt.sandbox.snowflake.SnowflakeApi;
 import dev.snowmelt.sandbox.storage.ObjectStore;
+import dev.snowmelt.sandbox.storage.SecretsApi;
 import dev.snowmelt.sandbox.storage.StorageApi;
 import dev.snowmelt.sandbox.store.Store;
 import io.vertx.core.Handler;
@@ -23,7 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** The four services on four loopback ports, with their state in one folder. A restart keeps the state and the ports. */
+/** The services on four loopback ports, Secret Manager on Cloud Storage's, with their state in one folder. A restart keeps the state and the ports. */
 public final class Sandbox implements AutoCloseable {
     private final FileChannel lock;
     private final Hooks hooks = new Hooks();
@@ -43,18 +44,22 @@ public final class Sandbox implements AutoCloseable {
         ObjectStore objects = new ObjectStore(store, broker, folder.resolve("objects"));
         account = new Account(store, objects);
         eventarc = new Eventarc(broker, servers.workers());
+        SnowflakeApi snowflake = new SnowflakeApi(account, hooks, servers.workers());
+        StorageApi storage = new StorageApi(objects);
+        SecretsApi secrets = new SecretsApi(store.ledger());
         Ports before = store.ledger().get(Ports.class, "").orElse(new Ports(0, 0, 0, 0));
         ports = new Ports(
-                listen(
-                        before.snowflake(),
-                        servers.blocking("snowflake", new SnowflakeApi(account, hooks, servers.workers()))),
+                listen(before.snowflake(), servers.blocking("snowflake", snowflake)),
                 listen(
                         before.bigquery(),
                         servers.blocking(
                                 "bigquery", new BigQueryApi(new Project(store), objects, hooks, servers.workers()))),
-                listen(before.storage(), servers.blocking("storage", new StorageApi(objects))),
+                listen(
+                        before.storage(),
+                        servers.blocking("storage", call -> secrets.answer(call).orElseGet(() -> storage.apply(call)))),
                 listen(before.pubsub(), new PubSubServer(broker, servers)));
         store.ledger().put("", ports);
+        servers.vertx().setPeriodic(500, timer -> snowflake.runSchedules());
         servers.vertx().setPeriodic(5_000, timer -> servers.workers().execute(store::collect));
     }
 

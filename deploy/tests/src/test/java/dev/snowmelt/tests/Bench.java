@@ -5,8 +5,10 @@ import com.google.common.io.RecursiveDeleteOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 
 /** {@code deploy/tests/bench NAME [ROWS]}. Its figures are the sandbox's, on a local engine. */
 public final class Bench {
@@ -23,7 +25,13 @@ public final class Bench {
                 "Every figure is from this machine (%d cores), on a local engine. None says how fast the cloud is.%n",
                 Runtime.getRuntime().availableProcessors());
         try {
-            new ReconcileBench(bench, folder, arguments.length > 1 ? Long.parseLong(arguments[1]) : 10_000_000).run();
+            Optional<Long> rows =
+                    Stream.of(arguments).skip(1).map(Long::valueOf).findFirst();
+            if (arguments[0].equals("cutover")) {
+                new CutoverBench(bench, folder, rows.orElse(20_000_000L)).run();
+            } else {
+                new ReconcileBench(bench, folder, rows.orElse(10_000_000L)).run();
+            }
         } finally {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }

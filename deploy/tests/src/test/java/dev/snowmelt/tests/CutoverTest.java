@@ -1,13 +1,20 @@
 package dev.snowmelt.tests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.snowmelt.contracts.Action;
 import dev.snowmelt.contracts.Event;
 import dev.snowmelt.contracts.Payload;
 import dev.snowmelt.contracts.config.SnowflakeSettings;
+import dev.snowmelt.coordinator.Coordinator;
+import dev.snowmelt.model.Parallel;
 import dev.snowmelt.model.Polling;
+import dev.snowmelt.model.Service;
 import dev.snowmelt.model.ports.Console;
+import dev.snowmelt.operator.host.Deployment;
+import dev.snowmelt.operator.host.Server;
 import dev.snowmelt.operator.view.Rows;
 import dev.snowmelt.runtime.Context;
 import dev.snowmelt.snowflake.SnowflakeConsole;
@@ -15,7 +22,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -93,18 +102,33 @@ class CutoverTest {
     }
 
     @Test
-    void dataThatDiffersThawsTheSource() {
+    void aTargetThatIsChangedInsideTheFreezeThawsTheSource() {
+        rig.cli("cutover", "freeze", "--execute").expect(0);
+        rig.cli("cutover", "final-delta").expect(0);
+        rig.tamper("UPDATE ORDERS SET ID = 7 WHERE TRUE");
+
+        assertThat(rig.cli("cutover", "repoint", "--execute").expect(1).out()).contains("not proved equal");
+        assertThat(rig.rows("source", GRANTS)).isEqualTo(grantsBefore);
+        assertThat(rig.log()).doesNotContain("repoint-begun");
+    }
+
+    @Test
+    void dataThatDiffersIsNeverFrozen() {
         rig.cli("sql", "target", "UPDATE ORDERS SET ID = 7 WHERE TRUE").expect(0);
 
         assertThat(rig.cli("cutover", "run", "--execute").expect(1).out()).contains("not proved equal");
         assertThat(rig.rows("source", GRANTS)).isEqualTo(grantsBefore);
-        assertThat(rig.log()).doesNotContain("repoint-begun");
+        assertThat(rig.log()).doesNotContain("freeze-begun");
+        assertThat(rig.cli("cutover", "run", "--execute", "--override", "proof=it is late")
+                        .expect(1)
+                        .err())
+                .contains("cannot be overridden");
 
         // A change to the lost row cannot be applied, and only a repair may overwrite the target.
         rig.source("DELETE FROM ORDERS; INSERT INTO ORDERS VALUES (8)");
         assertThat(rig.json("sync").expect(1).table("ORDERS").get("message").asText())
                 .contains("someone else has written");
-        assertThat(rig.cli("repair").expect(0).out()).contains("Would compare");
+        assertThat(rig.cli("repair").expect(0).out()).contains("Would mend");
         assertThat(rig.target("SELECT ID FROM ORDERS")).containsExactly("7");
         rig.cli("repair", "--execute").expect(0);
         rig.cli("cutover", "run", "--execute").expect(0);
@@ -115,7 +139,10 @@ class CutoverTest {
     void theDeadlineThawsAndALateRevokeIsUndone() {
         rig.followClosely();
         rig.append("cutover: {deadline: 3s}\n");
-        rig.cli("cutover", "freeze", "--execute").expect(0);
+        assertThat(rig.json("cutover", "check").expect(1).line("estimate"))
+                .contains("failed", "The deadline is 3 seconds");
+        rig.cli("cutover", "freeze", "--execute", "--override", "estimate=the table is tiny")
+                .expect(0);
 
         Rig.eventually(
                 () -> assertThat(rig.json("status").json().at("/cutover/phase").asText())
@@ -187,7 +214,8 @@ class CutoverTest {
                 .publish(new Event(
                         id,
                         "sandbox",
-                        new Payload.Command(Action.CUTOVER_FREEZE, Instant.now().plus(life))));
+                        Payload.Command.ofWave(
+                                Action.CUTOVER_FREEZE, Instant.now().plus(life), null, Map.of(), false)));
         freeze.accept("expired", Duration.ofSeconds(-1));
         Rig.eventually(() -> assertThat(rig.cli("log").out()).contains("command-rejected"));
 
@@ -196,6 +224,18 @@ class CutoverTest {
         rig.cli("cutover", "rollback", "--execute").expect(0);
         freeze.accept("once", Duration.ofMinutes(5));
 
+        // Pub/Sub holds a freeze back until the rollback that was sent after it has been answered.
+        Instant sentAt = Instant.now();
+        rig.cli("cutover", "rollback", "--execute").expect(1);
+        Deployment deployment = rig.stack.deployment();
+        new Coordinator(context, deployment.sources(), deployment.courier(), deployment.secrets())
+                .onEvent(new Event(
+                        "overtaken",
+                        "sandbox",
+                        Payload.Command.ofWave(Action.CUTOVER_FREEZE, sentAt.plusSeconds(60), null, Map.of(), false),
+                        sentAt));
+        assertThat(rig.json("log").out()).contains("sent later has been answered");
+
         rig.source("DROP ROLE SNOWMELT_FROZEN");
         assertThat(rig.cli("cutover", "freeze", "--execute").expect(1).err())
                 .contains("CREATE ROLE \"SNOWMELT_FROZEN\"");
@@ -203,13 +243,40 @@ class CutoverTest {
         write("APP", 2).expect(0);
     }
 
+    @Test
+    void twoOperatorsAtOnceMakeOneFreezeWhichItsScriptThawsByHand() throws IOException {
+        Server second = rig.serve(EnumSet.of(Service.CUTOVER_COORDINATOR));
+        assertThat(Parallel.map(
+                        List.of(1, 2),
+                        2,
+                        operator -> rig.cli("cutover", "freeze", "--execute").status()))
+                .containsExactlyInAnyOrder(0, 1);
+        second.close();
+        assertThat(rig.log()).containsOnlyOnce("freeze-begun");
+
+        String script = rig.cli("cutover", "thaw-script").expect(0).out();
+        String stored =
+                rig.entries().map(entry -> entry.at("/data/script").asText()).collect(joining());
+        assertThat(rig.stack
+                        .deployment()
+                        .context("test")
+                        .buckets()
+                        .apply("sandbox-log")
+                        .read(stored)
+                        .orElseThrow())
+                .asString(UTF_8)
+                .isEqualTo(script);
+        rig.stack.sandbox().hooks().deliveries((subscription, attributes) -> 0);
+        Polling.sleep(Duration.ofMillis(500));
+        rig.source(script);
+        assertThat(rig.rows("source", GRANTS)).isEqualTo(grantsBefore);
+    }
+
     private Rig.Run write(String role, int id) {
-        return rig.cli("sql", "source", "--role", role, "INSERT INTO ORDERS VALUES (" + id + ")");
+        return rig.as(role, "INSERT INTO ORDERS VALUES (" + id + ")");
     }
 
     private String pointer() {
-        return rig.get("storage", "/storage/v1/b/sandbox-staging/o/sandbox%2Fpointer.json?alt=media")
-                .get("warehouse")
-                .asText();
+        return rig.pointer("pointer.json");
     }
 }

@@ -175,11 +175,15 @@ class DriftTest {
                                     + "CREATE DYNAMIC TABLE HIDDEN TARGET_LAG = '1 minute' WAREHOUSE = SANDBOX AS SELECT N FROM BASE")
                     .expect(0);
 
-            JsonNode plan = rig.json("plan").json();
-            assertThat(plan.get("tables")).hasSize(1);
-            rig.source(plan.get("grants").valueStream().map(JsonNode::asText).collect(joining()));
+            Rig.Run plan = rig.json("plan");
+            assertThat(plan.table("HIDDEN").get("state").asText()).isEqualTo("refused");
+            rig.source(plan.json()
+                    .get("grants")
+                    .valueStream()
+                    .map(JsonNode::asText)
+                    .collect(joining()));
 
-            assertThat(rig.json("plan").json().get("tables")).hasSize(2);
+            assertThat(rig.json("plan").expect(0).json().get("tables")).hasSize(2);
         }
     }
 

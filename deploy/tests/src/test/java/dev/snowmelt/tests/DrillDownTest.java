@@ -105,7 +105,7 @@ class DrillDownTest {
     @Test
     void theScansDoNotGrowWithTheDifferences(@TempDir Path folder) throws IOException {
         int rows = 20_000;
-        long tableBytes = rows * 2 * 8;
+        long tableBytes = rows * 2L * Long.BYTES;
         try (Rig rig = Rig.serving(folder)) {
             rig.onlyOnCommand();
             rig.source(

@@ -64,8 +64,8 @@ class EmulatorCheck {
             sandbox = rig.stack.deployment().context("check");
             source = rig.stack.deployment().sources().fresh();
             URI url = URI.create(System.getProperty("bigquery.emulator"));
-            GoogleSettings settings =
-                    new GoogleSettings("sandbox", "US", List.of("US"), "", new GoogleSettings.Endpoints(url, url, url));
+            GoogleSettings settings = new GoogleSettings(
+                    "sandbox", "US", List.of("US"), "", new GoogleSettings.Endpoints(url, url, url, null));
             BigQuery client =
                     GoogleClients.bigQuery(BigQueryOptions.newBuilder(), settings, NoCredentials.getInstance());
             target = new BigQueryTarget(() -> adapted(client), sandbox.migration());

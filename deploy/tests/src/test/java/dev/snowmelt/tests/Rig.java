@@ -67,6 +67,17 @@ final class Rig implements AutoCloseable {
                     .strip();
         }
 
+        /** A line of the checklist, such as {@code failed: ...}. */
+        String line(String item) {
+            return json().get("checklist")
+                    .valueStream()
+                    .filter(line -> line.get("item").asText().equals(item))
+                    .map(line -> line.get("outcome").asText() + ": "
+                            + line.get("evidence").asText() + " "
+                            + line.path("remedy").asText())
+                    .collect(joining());
+        }
+
         JsonNode table(String name) {
             return json().get("tables")
                     .valueStream()
@@ -192,6 +203,32 @@ final class Rig implements AutoCloseable {
                 "bigquery",
                 "/bigquery/v2/projects/sandbox/datasets/" + dataset + "/tables/"
                         + URLEncoder.encode(table, UTF_8).replace("+", "%20"));
+    }
+
+    /** A table's or a view's own grants in BigQuery, each as its role and member. */
+    List<String> members(String dataset, String table) {
+        return send(
+                        "POST",
+                        "bigquery",
+                        "/bigquery/v2/projects/sandbox/datasets/" + dataset + "/tables/" + table + ":getIamPolicy",
+                        Map.of())
+                .path("bindings")
+                .valueStream()
+                .flatMap(binding -> binding.get("members")
+                        .valueStream()
+                        .map(member -> binding.get("role").asText() + " " + member.asText()))
+                .toList();
+    }
+
+    /** The warehouse that a pointer in the staging bucket names. */
+    String pointer(String name) {
+        return get("storage", "/storage/v1/b/sandbox-staging/o/sandbox%2F" + name + "?alt=media")
+                .get("warehouse")
+                .asText();
+    }
+
+    Run as(String role, String sql) {
+        return cli("sql", "source", "--role", role, sql);
     }
 
     JsonNode get(String service, String path) {

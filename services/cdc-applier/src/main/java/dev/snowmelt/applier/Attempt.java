@@ -43,7 +43,12 @@ final class Attempt {
     boolean make() {
         if (delivery.applying() == 0) {
             // Read afresh: from the repoint on, the target belongs to the applications.
-            if (context.journal().migration().read().state().cutover().phase().isHandedOver()) {
+            if (context.journal()
+                    .migration()
+                    .read()
+                    .state()
+                    .phaseOf(turn.table())
+                    .isHandedOver()) {
                 return false;
             }
             turn.record(new TableEntry.ApplyBegun(last.number(), modifiedMillis(table -> true)));

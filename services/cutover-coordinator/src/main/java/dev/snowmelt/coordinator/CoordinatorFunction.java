@@ -2,6 +2,9 @@ package dev.snowmelt.coordinator;
 
 import dev.snowmelt.function.FunctionHost;
 import dev.snowmelt.model.Service;
+import dev.snowmelt.runtime.Couriers;
+import dev.snowmelt.runtime.SecretManagerVersions;
+import dev.snowmelt.snowflake.Secrets;
 import dev.snowmelt.snowflake.SnowflakeSources;
 import io.cloudevents.CloudEvent;
 import io.quarkus.funqy.Funq;
@@ -16,7 +19,11 @@ public class CoordinatorFunction {
     CoordinatorFunction(FunctionHost host) {
         service = host.host(
                 Service.CUTOVER_COORDINATOR,
-                context -> new Coordinator(context, new SnowflakeSources(context.migration())));
+                context -> new Coordinator(
+                        context,
+                        new SnowflakeSources(context.migration()),
+                        new Couriers(Secrets::read, context.clock()),
+                        new SecretManagerVersions(context.migration().target())));
     }
 
     @Funq

@@ -2,119 +2,246 @@ package dev.snowmelt.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.snowmelt.contracts.TableName;
-import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.model.Fault;
 import dev.snowmelt.model.Parallel;
-import dev.snowmelt.model.ports.GrantEditor;
+import dev.snowmelt.model.cutover.Feeder;
+import dev.snowmelt.model.cutover.SourceChange;
 import dev.snowmelt.model.ports.Source;
-import dev.snowmelt.model.ports.SourceCatalog;
 import dev.snowmelt.model.state.Access;
 import dev.snowmelt.model.state.Freeze;
-import java.time.Duration;
-import java.time.Instant;
+import dev.snowmelt.model.state.MigrationState;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiPredicate;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 
-/**
- * Makes the source's grants what the log says that they should be. A REVOKE alone freezes nothing, since the owner
- * keeps every right and can replace the table: ownership moves to a role that nobody has, and the old owner keeps
- * reading.
- */
+/** Makes the source's grants and feeders what the log says that they should be, and reads them back. */
 final class Freezer {
-    /** How long after a thaw a stalled handler's REVOKE is still undone. A function lives nine minutes. */
-    private static final Duration LATE_EFFECTS = Duration.ofHours(2);
-
     private static final Logger LOG = Logger.getLogger(Freezer.class.getName());
 
-    private final GrantEditor access;
-    private final SourceCatalog catalog;
+    private final Scene scene;
+    private final Source source;
     private final Freeze freeze;
     private final Access.Grantee frozen;
-    private final Access.Grantee ourRole;
-    private final int width;
 
-    Freezer(Source source, Freeze freeze, Migration migration) {
-        this(source.access(), source.catalog(), freeze, migration, migration.concurrency());
-    }
-
-    Freezer(GrantEditor access, SourceCatalog catalog, Freeze freeze, Migration migration, int width) {
-        this.access = access;
-        this.catalog = catalog;
+    Freezer(Scene scene, Freeze freeze) {
+        this.scene = scene;
         this.freeze = freeze;
-        this.width = width;
+        source = scene.source();
         frozen = Access.Grantee.role(freeze.freezeRole());
-        ourRole = Access.Grantee.role(migration.source().role());
     }
 
-    /** The tables that can still be written when their grants are read back. */
-    List<TableName> freeze() {
-        return failing(this::freeze);
+    /** What a freeze does, in its order. */
+    List<SourceChange> freezing() {
+        return Stream.of(
+                        freeze.feeders().stream().<SourceChange>map(SourceChange.Stop::new),
+                        freeze.captured().keySet().stream()
+                                .filter(table -> !isDrainedInto(table))
+                                .flatMap(table -> planned(table).stream()),
+                        draining().stream().<SourceChange>map(SourceChange.Drain::new),
+                        freeze.captured().keySet().stream()
+                                .filter(this::isDrainedInto)
+                                .flatMap(table -> planned(table).stream()))
+                .flatMap(each -> each)
+                .toList();
     }
 
-    /** The tables whose grants are not back when they are read again. One table's fault keeps no other frozen. */
-    List<TableName> thaw() {
-        return failing((table, before) -> {
-            try {
-                return thaw(table, before);
-            } catch (Fault fault) {
-                LOG.warning("Thawing " + table + ": " + fault.getMessage());
-                return isDropped(table, fault);
+    /** What undoes a whole freeze. Feeders come last, since they need the grants. */
+    List<SourceChange> thawing() {
+        return Stream.concat(
+                        freeze.captured().entrySet().stream()
+                                .flatMap(
+                                        table -> table
+                                                .getValue()
+                                                .frozenBy(frozen)
+                                                .toThaw(table.getKey(), table.getValue(), frozen)
+                                                .stream()),
+                        freeze.feeders().stream().map(SourceChange.Start::new))
+                .toList();
+    }
+
+    List<Feeder> draining() {
+        return freeze.feeders().stream()
+                .filter(feeder -> !feeder.drains().isEmpty())
+                .toList();
+    }
+
+    boolean isDrainedInto(TableName table) {
+        return draining().stream().anyMatch(feeder -> feeder.writes().contains(table));
+    }
+
+    void stopFeeders(Fence fence) {
+        eachFeeder(feeder -> {
+            if (runs(feeder)) {
+                change(fence, List.of(new SourceChange.Stop(feeder)));
             }
+            return true;
         });
     }
 
-    /** Thaws again, for as long as a stalled handler may still freeze something. */
-    void undoLateEffects(Instant now) {
-        if (freeze.endedAt() == null || now.isBefore(freeze.endedAt().plus(LATE_EFFECTS))) {
-            thaw();
+    /** Sends what the captured grants call for, and then whatever is still due when they are read back. */
+    void freeze(Fence fence, Predicate<TableName> which) {
+        Parallel.each(
+                freeze.captured().keySet().stream().filter(which).toList(),
+                scene.settings().concurrency(),
+                table -> {
+                    // A role that has been dropped since the capture fails the first block, and is not in the second.
+                    unlessMissing(() -> change(fence, planned(table)));
+                    List<SourceChange> due = due(table);
+                    if (!due.isEmpty()) {
+                        fence.change(due);
+                    }
+                });
+    }
+
+    /** What can still write, as read now. */
+    List<String> unfrozen() {
+        return Stream.concat(
+                        scene
+                                .where(
+                                        freeze.captured().keySet(),
+                                        table -> !due(table).isEmpty())
+                                .stream()
+                                .map(TableName::toString),
+                        eachFeeder(feeder -> !runs(feeder) || scene.cutover().isRehearsing()).stream())
+                .toList();
+    }
+
+    /** Freezes again what has been opened since. Gives what can still write after that. */
+    List<String> hold() {
+        if (unfrozen().isEmpty()) {
+            return List.of();
+        }
+        try (Fence fence = Fence.raise(scene)) {
+            stopFeeders(fence);
+            freeze(
+                    fence,
+                    Set.copyOf(scene.where(
+                            freeze.captured().keySet(), table -> !due(table).isEmpty()))::contains);
+        }
+        return unfrozen();
+    }
+
+    /** Gives what is not back when it is read again. One table's fault keeps no other frozen. */
+    List<String> thaw(Fence fence) {
+        List<TableName> failed = thawTables(fence, table -> true);
+        return Stream.concat(
+                        failed.stream().map(TableName::toString),
+                        eachFeeder(feeder -> Collections.disjoint(feeder.writes(), failed) && start(fence, feeder))
+                                .stream())
+                .toList();
+    }
+
+    /** Undoes a block that was already running in Snowflake when its fence was lowered. */
+    void undoLateEffects() {
+        List<TableName> touched = scene.where(
+                freeze.captured().keySet(),
+                table -> isFree(scene.state(), table) && !owed(table).isEmpty());
+        if (!touched.isEmpty()) {
+            try (Fence fence = Fence.raise(scene)) {
+                thawTables(fence, table -> touched.contains(table) && isFree(fence.state(), table));
+            }
         }
     }
 
-    private boolean freeze(TableName table, Access before) {
+    /** The migration file may since have moved it to a wave that is frozen. */
+    private static boolean isFree(MigrationState state, TableName table) {
+        return !state.cutoverOf(table).holdsSource();
+    }
+
+    private List<TableName> thawTables(Fence fence, Predicate<TableName> which) {
+        return scene.where(
+                freeze.captured().keySet(), table -> which.test(table) && !succeeds(table, () -> thaw(fence, table)));
+    }
+
+    /** A role that has been dropped since gets nothing back, and its tables pass to our role. */
+    private boolean thaw(Fence fence, TableName table) {
+        List<SourceChange> owed = owed(table);
+        if (owed.isEmpty()) {
+            return true;
+        }
+        List<SourceChange> impossible = unlessMissing(() -> fence.change(owed))
+                ? List.of()
+                : owed.stream()
+                        .filter(change -> !unlessMissing(() -> fence.change(List.of(change))))
+                        .toList();
+        if (impossible.stream().anyMatch(SourceChange.Transfer.class::isInstance)) {
+            fence.change(List.of(new SourceChange.Transfer(
+                    table,
+                    Access.Grantee.role(scene.context().migration().source().role()))));
+        }
+        return impossible.containsAll(owed(table));
+    }
+
+    private boolean start(Fence fence, Feeder feeder) {
+        return succeeds(feeder, () -> {
+            if (!runs(feeder) && !unlessMissing(() -> fence.change(List.of(new SourceChange.Start(feeder))))) {
+                return true;
+            }
+            return runs(feeder);
+        });
+    }
+
+    private List<SourceChange> planned(TableName table) {
+        return before(table).toFreeze(table, before(table), frozen);
+    }
+
+    /** A rehearsal reads the grants as a freeze would, and wants nothing of them. */
+    private List<SourceChange> due(TableName table) {
+        return read(table)
+                .filter(now -> !scene.cutover().isRehearsing())
+                .map(now -> now.toFreeze(table, before(table), frozen))
+                .orElse(List.of());
+    }
+
+    private List<SourceChange> owed(TableName table) {
+        return read(table).map(now -> now.toThaw(table, before(table), frozen)).orElse(List.of());
+    }
+
+    private void change(Fence fence, List<SourceChange> changes) {
+        fence.change(scene.cutover().isRehearsing() ? List.of() : changes);
+    }
+
+    /** Empty if the table has been dropped. */
+    private Optional<Access> read(TableName table) {
         try {
-            Access now = access.read(table);
-            if (isFrozen(now)) {
-                return true;
-            }
-            // Before the move, so that readers and their streams never lose access.
-            if (!now.lets(before.owner(), "SELECT")) {
-                access.grant(table, ownersRead(before));
-            }
-            if (!now.owner().equals(frozen)) {
-                access.transfer(table, frozen);
-            }
-            now.writes().forEach(grant -> access.revoke(table, grant));
-            return isFrozen(access.read(table));
+            return Optional.of(source.access().read(table));
         } catch (Fault fault) {
-            if (isDropped(table, fault)) {
-                return true;
+            if (fault.is(Fault.Kind.MISSING) && source.catalog().describe(table).isEmpty()) {
+                return Optional.empty();
             }
             throw fault;
         }
     }
 
-    /** A role that has been dropped since gets nothing back, and its tables pass to our role. */
-    private boolean thaw(TableName table, Access before) {
-        Access now = access.read(table);
-        if (isThawed(before, before.writes(), now)) {
-            return true;
-        }
-        if (now.owner().equals(frozen) && !granted(() -> access.transfer(table, before.owner()))) {
-            access.transfer(table, ourRole);
-        }
-        List<Access.Grant> owed = before.writes().stream()
-                .filter(grant -> now.grants().contains(grant) || granted(() -> access.grant(table, grant)))
-                .toList();
-        if (hasOwnersRead(before, now)) {
-            granted(() -> access.revoke(table, ownersRead(before)));
-        }
-        return isThawed(before, owed, access.read(table));
+    /** One that has been dropped does not. */
+    private boolean runs(Feeder feeder) {
+        AtomicBoolean running = new AtomicBoolean();
+        return unlessMissing(() -> running.set(source.estate().isRunning(feeder))) && running.get();
     }
 
-    private static boolean granted(Runnable statement) {
+    private Access before(TableName table) {
+        return requireNonNull(freeze.captured().get(table));
+    }
+
+    /** The feeders for which the task gives false. */
+    private List<String> eachFeeder(Predicate<Feeder> task) {
+        return Maps.filterValues(
+                        Parallel.toMap(freeze.feeders(), scene.settings().concurrency(), task::test), done -> !done)
+                .keySet()
+                .stream()
+                .map(Feeder::toString)
+                .toList();
+    }
+
+    private static boolean unlessMissing(Runnable statement) {
         try {
             statement.run();
             return true;
@@ -122,39 +249,20 @@ final class Freezer {
             if (!fault.is(Fault.Kind.MISSING)) {
                 throw fault;
             }
-            LOG.warning("A grant cannot be given back. " + fault.getMessage());
+            LOG.warning(fault.getMessage());
             return false;
         }
     }
 
-    private boolean isDropped(TableName table, Fault fault) {
-        return fault.is(Fault.Kind.MISSING) && catalog.describe(table).isEmpty();
-    }
-
-    private boolean isFrozen(Access now) {
-        return now.owner().equals(frozen) && now.writes().isEmpty();
-    }
-
-    private boolean isThawed(Access before, List<Access.Grant> owed, Access now) {
-        return !now.owner().equals(frozen) && now.grants().containsAll(owed) && !hasOwnersRead(before, now);
-    }
-
-    private static boolean hasOwnersRead(Access before, Access now) {
-        return !before.lets(before.owner(), "SELECT") && now.lets(before.owner(), "SELECT");
-    }
-
-    private static Access.Grant ownersRead(Access before) {
-        return new Access.Grant("SELECT", before.owner(), false);
-    }
-
-    private List<TableName> failing(BiPredicate<TableName, Access> succeeds) {
-        Map<TableName, Boolean> done = Parallel.toMap(
-                freeze.captured().keySet(),
-                width,
-                table -> succeeds.test(table, requireNonNull(freeze.captured().get(table))));
-        return done.entrySet().stream()
-                .filter(table -> !table.getValue())
-                .map(Map.Entry::getKey)
-                .toList();
+    private static boolean succeeds(Object what, BooleanSupplier thaw) {
+        try {
+            return thaw.getAsBoolean();
+        } catch (Fault fault) {
+            if (fault.is(Fault.Kind.FENCED)) {
+                throw fault;
+            }
+            LOG.warning("Thawing " + what + ": " + fault.getMessage());
+            return false;
+        }
     }
 }

@@ -1,65 +1,55 @@
 package dev.snowmelt.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.Words;
 import dev.snowmelt.model.Hashes;
 import dev.snowmelt.model.Parallel;
-import dev.snowmelt.model.ports.Source;
-import dev.snowmelt.model.ports.TargetTables;
-import dev.snowmelt.model.state.Delivery;
-import dev.snowmelt.model.state.MigrationState;
-import dev.snowmelt.runtime.Context;
+import dev.snowmelt.model.ports.SourceCatalog;
+import dev.snowmelt.model.state.Cutover;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Cheap readings that change whenever a table does. The freeze is proved by comparing them, not trusted. */
-final class Marks {
-    private final Context context;
-    private final Source source;
-    private final Set<TableName> tables;
+/** Cheap readings that change whenever a source table does. The freeze is proved by comparing them, not trusted. */
+record Marks(Map<TableName, String> values) {
+    /** Ends the part that stands for identity and change token. The time of the last DDL follows. */
+    private static final String DDL = "/";
 
-    Marks(Context context, Source source, MigrationState state) {
-        this.context = context;
-        this.source = source;
-        tables = state.tables().keySet();
+    static Marks read(Scene scene) {
+        SourceCatalog catalog = scene.source().catalog();
+        Set<TableName> tables = scene.tables();
+        return Parallel.both(
+                () -> catalog.marks(tables),
+                () -> catalog.lastDdl(tables),
+                (marks, ddl) -> new Marks(Maps.toMap(
+                        tables, table -> marks.getOrDefault(table, "gone") + DDL + Hashes.brief(ddl.get(table)))));
     }
 
-    Map<TableName, String> ofSource() {
-        return Parallel.toMap(
-                tables,
-                context.migration().concurrency(),
-                name -> source.catalog()
-                        .describe(name)
-                        .map(table -> Hashes.brief(
-                                table.identity(),
-                                table.columns(),
-                                source.catalog().changeToken(name)))
-                        .orElse("gone"));
-    }
-
-    Map<TableName, Long> ofTarget() {
-        return Parallel.toMap(tables, context.migration().concurrency(), name -> {
-            Delivery.Applied applied =
-                    context.journal().table(name).read().state().delivery().applied();
-            return Optional.ofNullable(applied)
-                    .flatMap(known ->
-                            context.target().tables().describe(known.plan().target()))
-                    .map(TargetTables.Description::modifiedMillis)
-                    .orElse(0L);
-        });
-    }
-
-    static <T> List<TableName> moved(Map<TableName, T> before, Map<TableName, T> now) {
-        return now.keySet().stream()
-                .filter(table -> !Objects.equals(before.get(table), now.get(table)))
+    /** All of them, if there was no round. */
+    List<TableName> movedSince(Cutover.@Nullable Round round) {
+        return values.keySet().stream()
+                .filter(table -> round == null || !Objects.equals(round.marks().get(table), values.get(table)))
                 .toList();
     }
 
-    static String writtenTargets(List<TableName> written) {
-        return "BigQuery has taken writes since the repoint, which Snowflake does not have: " + Words.list(written)
-                + ". Save them, then roll back with --discard-target-writes, which copies those tables again.";
+    /** After the repoint, when a watch must wake no warehouse. A table that the file has dropped is let go. */
+    static List<TableName> writtenSinceFinalDelta(Scene scene) {
+        Map<TableName, String> then = Maps.filterEntries(
+                requireNonNull(scene.cutover().round()).marks(),
+                mark -> mark.getValue().contains(DDL)
+                        && scene.context().migration().includes(mark.getKey(), false));
+        Map<TableName, String> now = scene.source().catalog().marks(then.keySet());
+        return Scene.havingNamed(then, (table, mark) -> !mark.startsWith(now.getOrDefault(table, "gone") + DDL));
+    }
+
+    static String sourceWasWritten(List<TableName> written) {
+        return "Snowflake has changed since the final delta, and BigQuery does not have those changes: "
+                + Words.list(written)
+                + ". Find the writer. Then roll back, or carry its rows over and list the table under `except`.";
     }
 }

@@ -2,90 +2,66 @@ package dev.snowmelt.coordinator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.snowmelt.contracts.Payload;
 import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.Words;
-import dev.snowmelt.model.ports.Source;
 import dev.snowmelt.model.state.Cutover;
-import dev.snowmelt.model.state.MigrationState;
-import dev.snowmelt.runtime.Context;
+import dev.snowmelt.model.state.Freeze;
+import dev.snowmelt.model.state.TableState;
 import java.time.Duration;
 import java.util.List;
-import java.util.logging.Logger;
+import java.util.Optional;
 
-/** What each tick checks: that the grants are as the log says, and that nothing has slipped through. */
-final class Sentry {
-    private static final Duration POINTER_OVERDUE = Duration.ofMinutes(2);
+/** What each tick checks of a wave: that the source and the pointer are as the log says, and that nothing has slipped through. */
+record Sentry(Scene scene, Pointer pointer) {
+    private static final Duration REPOINT_OVERDUE = Duration.ofMinutes(2);
 
-    private final Context context;
-    private final Source source;
+    /** Well past the longest that a block can run on in Snowflake once its fence is lowered. */
+    private static final Duration LATE_EFFECTS = Duration.ofMinutes(15);
 
-    Sentry(Context context, Source source) {
-        this.context = context;
-        this.source = source;
+    static void undoLateEffects(Scene scene) {
+        lastThawed(scene).ifPresent(freeze -> new Freezer(scene, freeze).undoLateEffects());
+    }
+
+    private static Optional<Freeze> lastThawed(Scene scene) {
+        return Optional.ofNullable(scene.cutover().past().thawed())
+                .filter(freeze ->
+                        scene.now().isBefore(requireNonNull(freeze.endedAt()).plus(LATE_EFFECTS)));
     }
 
     void patrol() {
-        MigrationState state = read();
-        Cutover cutover = state.cutover();
-        if (cutover.phase() == Phase.REPOINTED) {
-            List<TableName> written = Marks.moved(
-                    requireNonNull(cutover.freeze()).sourceMarks(), new Marks(context, source, state).ofSource());
+        Cutover cutover = scene.cutover();
+        Phase phase = cutover.phase();
+        if (phase == Phase.READY) {
+            undoLateEffects(scene);
+            lastThawed(scene).ifPresent(this::mendPointer);
+        } else if (phase == Phase.REPOINTING || phase == Phase.UNPOINTING) {
+            alertIfOverdue(cutover);
+        } else if (cutover.holdsSource() && phase == cutover.goal() && phase != Phase.CLOSED) {
+            List<String> open = new Freezer(scene, scene.freeze()).hold();
+            if (!open.isEmpty()) {
+                scene.alert("These can write or be written in Snowflake again: " + Words.list(open)
+                        + ". Find out who gives their rights back.");
+            }
+            mendPointer(scene.freeze());
+            List<TableName> written = phase == Phase.REPOINTED ? Marks.writtenSinceFinalDelta(scene) : List.of();
             if (!written.isEmpty()) {
-                alert(
-                        state,
-                        "Snowflake has changed since the final delta, and BigQuery does not have those changes: "
-                                + Words.list(written) + ". Find the writer, then carry its rows over or roll back.");
-            }
-        } else if (cutover.phase().isHandedOver()
-                && context.clock().instant().isAfter(cutover.enteredAt().plus(POINTER_OVERDUE))) {
-            alert(
-                    state,
-                    "The pointer is overdue, and the source stays frozen. Give the coordinator access to "
-                            + new Pointer(context).uri() + ".");
-        }
-        enforceGrants();
-    }
-
-    /** Repeats until the log has stood still across one pass, since this pass may itself be the late one. */
-    void enforceGrants() {
-        MigrationState state = read();
-        while (state.cutover().freeze() != null) {
-            Cutover cutover = state.cutover();
-            Freezer freezer = new Freezer(source, requireNonNull(cutover.freeze()), context.migration());
-            if (cutover.phase().isTimed() || cutover.phase().isHandedOver()) {
-                List<TableName> writable = freezer.freeze();
-                if (!writable.isEmpty() && cutover.phase().isHandedOver()) {
-                    alert(
-                            state,
-                            "These tables can be written in Snowflake again: " + Words.list(writable)
-                                    + ". Remove their inherited write grants.");
-                }
-            } else if (cutover.phase() == Phase.THAWING) {
-                freezer.thaw();
-            } else {
-                freezer.undoLateEffects(context.clock().instant());
-            }
-            state = read();
-            if (state.cutover().entered() == cutover.entered()) {
-                return;
+                scene.alert(Marks.sourceWasWritten(written));
             }
         }
     }
 
-    private MigrationState read() {
-        return context.journal().migration().read().state();
+    private void alertIfOverdue(Cutover cutover) {
+        TableState.Trouble trouble = cutover.handover().trouble();
+        Duration allowed = REPOINT_OVERDUE.plus(
+                cutover.phase() == Phase.UNPOINTING ? scene.wave().handover().iamDelay() : Duration.ZERO);
+        if (scene.now().isAfter(cutover.enteredAt().plus(allowed))) {
+            scene.alert("The cutover is still " + cutover.phase().label() + ", and the source stays frozen."
+                    + (trouble == null ? "" : " `snowmelt status` has the cause."));
+        }
     }
 
-    private void alert(MigrationState state, String message) {
-        if (read().cutover().entered() == state.cutover().entered()) {
-            Logger.getLogger(Sentry.class.getName()).severe(message);
-            context.publish(
-                    new Payload.CutoverAlert(message),
-                    requireNonNull(state.run()),
-                    state.cutover().entered(),
-                    message);
-        }
+    private void mendPointer(Freeze freeze) {
+        pointer.mend(scene, Repointer.planOf(scene, freeze).pointer());
     }
 }

@@ -1,24 +1,23 @@
 package dev.snowmelt.operator;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.snowmelt.contracts.Action;
 import dev.snowmelt.contracts.Payload;
 import dev.snowmelt.contracts.Phase;
-import dev.snowmelt.coordinator.DryRun;
-import dev.snowmelt.model.ports.Source;
+import dev.snowmelt.contracts.config.Wave;
+import dev.snowmelt.coordinator.Briefing;
 import dev.snowmelt.model.state.Cutover;
 import dev.snowmelt.operator.host.Deployment;
 import dev.snowmelt.operator.view.StatusReport;
 import dev.snowmelt.operator.view.Terminal;
-import dev.snowmelt.runtime.CommandDesk;
 import dev.snowmelt.runtime.Context;
-import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -26,84 +25,101 @@ import picocli.CommandLine.Option;
         description = "Freeze the source, apply the last changes, prove them and repoint; or go back.",
         synopsisSubcommandLabel = "STEP",
         subcommands = {
+            CutoverAids.Check.class,
+            CutoverCommand.Rehearse.class,
+            CutoverAids.Approve.class,
             CutoverCommand.Run.class,
             CutoverCommand.Freeze.class,
             CutoverCommand.FinalDelta.class,
             CutoverCommand.Repoint.class,
-            CutoverCommand.Rollback.class
+            CutoverCommand.Rollback.class,
+            CutoverAids.Tick.class,
+            CutoverCommand.Close.class,
+            CutoverAids.ThawScript.class
         })
 final class CutoverCommand {
-    private abstract static class Step extends Subcommand {
+    private abstract static class Step extends WaveCommand {
         @Option(
                 names = "--execute",
-                description = "Do it. Without this, a step that freezes or repoints only prints its plan.")
+                description = "Do it. Without this, a step that freezes, repoints or closes only prints its plan.")
         private boolean execute;
 
         @Option(names = "--no-wait", description = "Return once the command is published.")
         private boolean noWait;
 
-        final int take(Action action, boolean discardTargetWrites) {
+        final int take(Action action, Map<String, String> overrides, boolean discardTargetWrites) {
             Terminal terminal = main().terminal();
-            Function<Instant, Payload.Command> command =
-                    expiry -> new Payload.Command(action, expiry, null, discardTargetWrites, false, null);
+            Payload.Command draft = draft(action, overrides, discardTargetWrites);
             try (Deployment deployment = main().connect()) {
                 Context context = deployment.context("operator");
-                if (!execute && action != Action.CUTOVER_FINAL_DELTA) {
-                    return preview(deployment, context, command.apply(Instant.MAX));
+                if (!execute && action.needsApproval()) {
+                    List<String> steps = brief(deployment, context, draft, Briefing::steps);
+                    terminal.result(Map.of("executed", false, "steps", steps), () -> {
+                        steps.forEach(terminal::say);
+                        terminal.say("Nothing was changed. Add --execute to do it.");
+                    });
+                    return Exit.DONE;
                 }
                 Steering steering = new Steering(context, terminal);
-                OptionalLong accepted = steering.send(command, !noWait);
+                OptionalLong accepted = steering.send(
+                        expiry -> Payload.Command.ofWave(action, expiry, wave(), overrides, discardTargetWrites),
+                        !noWait);
                 if (accepted.isEmpty()) {
                     return Exit.DONE;
                 }
-                Cutover cutover = steering.awaitCutover(accepted.getAsLong());
-                StatusReport.read(context).print(terminal);
-                return (cutover.phase() == Phase.READY) == (action == Action.CUTOVER_ROLLBACK)
-                        ? Exit.DONE
-                        : Exit.DIFFERS_OR_REFUSED;
+                String wave = requireNonNullElse(wave(), Wave.DEFAULT).toLowerCase(Locale.ROOT);
+                Cutover cutover = steering.awaitCutover(wave, accepted.getAsLong());
+                StatusReport.ofWave(context, wave).print(terminal);
+                boolean done = switch (action) {
+                    case CUTOVER_ROLLBACK -> cutover.phase() == Phase.READY;
+                    case CUTOVER_REHEARSE -> cutover.aim().reason() == null;
+                    default -> cutover.phase() != Phase.READY;
+                };
+                return done ? Exit.DONE : Exit.DIFFERS_OR_REFUSED;
             }
         }
+    }
 
-        private int preview(Deployment deployment, Context context, Payload.Command command) {
-            Terminal terminal = main().terminal();
-            try (Source source = deployment.sources().fresh()) {
-                List<String> steps = DryRun.steps(context, source, command);
-                terminal.result(Map.of("executed", false, "steps", steps), () -> {
-                    steps.forEach(terminal::say);
-                    terminal.say("Nothing was changed. Add --execute to do it.");
-                });
-                return Exit.DONE;
-            } catch (CommandDesk.Rejection rejection) {
-                throw new Exit.Stop(Exit.DIFFERS_OR_REFUSED, requireNonNull(rejection.getMessage()));
-            }
+    private abstract static class CheckedStep extends Step {
+        @Mixin
+        final Overrides overrides = new Overrides();
+    }
+
+    @Command(
+            name = "rehearse",
+            description = "Take every step but stopping writers and repointing, and predict the freeze's length.")
+    static final class Rehearse extends Step {
+        @Override
+        public Integer call() {
+            return take(Action.CUTOVER_REHEARSE, Map.of(), false);
         }
     }
 
     @Command(
             name = "run",
             description = "Go from ready to repointed. If a table is not proved equal, the source is thawed.")
-    static final class Run extends Step {
+    static final class Run extends CheckedStep {
         @Override
         public Integer call() {
-            return take(Action.CUTOVER_RUN, false);
+            return take(Action.CUTOVER_RUN, overrides.byLine(), false);
         }
     }
 
     @Command(
             name = "freeze",
-            description = "Catch up, then take every write grant and the ownership of the source tables.")
-    static final class Freeze extends Step {
+            description = "Catch up, enforce the checklist, and stop every writer of the source tables.")
+    static final class Freeze extends CheckedStep {
         @Override
         public Integer call() {
-            return take(Action.CUTOVER_FREEZE, false);
+            return take(Action.CUTOVER_FREEZE, overrides.byLine(), false);
         }
     }
 
-    @Command(name = "final-delta", description = "Apply the last changes, and prove every table.")
+    @Command(name = "final-delta", description = "Apply the last changes, prove every table, and run the smoke tests.")
     static final class FinalDelta extends Step {
         @Override
         public Integer call() {
-            return take(Action.CUTOVER_FINAL_DELTA, false);
+            return take(Action.CUTOVER_FINAL_DELTA, Map.of(), false);
         }
     }
 
@@ -111,20 +127,28 @@ final class CutoverCommand {
     static final class Repoint extends Step {
         @Override
         public Integer call() {
-            return take(Action.CUTOVER_REPOINT, false);
+            return take(Action.CUTOVER_REPOINT, Map.of(), false);
         }
     }
 
     @Command(
             name = "rollback",
-            description = "Point applications back, restore the source's grants, and follow its changes again.")
-    static final class Rollback extends Step {
+            description = "Undo the repoint, restore the source's grants and feeders, and follow its changes again.")
+    static final class Rollback extends CheckedStep {
         @Option(names = "--discard-target-writes", description = "Give up what BigQuery has taken since the repoint.")
         private boolean discardTargetWrites;
 
         @Override
         public Integer call() {
-            return take(Action.CUTOVER_ROLLBACK, discardTargetWrites);
+            return take(Action.CUTOVER_ROLLBACK, overrides.byLine(), discardTargetWrites);
+        }
+    }
+
+    @Command(name = "close", description = "End the cutover for good. There is no rollback after it.")
+    static final class Close extends CheckedStep {
+        @Override
+        public Integer call() {
+            return take(Action.CUTOVER_CLOSE, overrides.byLine(), false);
         }
     }
 }

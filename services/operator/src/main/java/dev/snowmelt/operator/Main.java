@@ -36,7 +36,10 @@ import picocli.CommandLine.ScopeType;
             ReconcileCommand.class,
             RepairCommand.class,
             ReportCommand.class,
-            CutoverCommand.class
+            CutoverCommand.class,
+            EvidenceCommand.class,
+            DecommissionCommand.class,
+            KeygenCommand.class
         })
 public final class Main {
     @Option(

@@ -57,7 +57,7 @@ final class ReconcileCommand extends Steered {
 
     @Override
     Payload.Command command(Action action, Instant expiry, @Nullable List<String> names) {
-        return new Payload.Command(action, expiry, names, false, full, cap == null ? null : Units.bytes(cap));
+        return Payload.Command.ofTables(action, expiry, names, full, cap == null ? null : Units.bytes(cap));
     }
 
     @Override

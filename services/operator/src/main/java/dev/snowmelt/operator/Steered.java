@@ -32,7 +32,7 @@ abstract class Steered extends Subcommand {
 
     /** The event's data. */
     Payload.Command command(Action action, Instant expiry, @Nullable List<String> tables) {
-        return new Payload.Command(action, expiry, tables, false, false, null);
+        return Payload.Command.ofTables(action, expiry, tables, false, null);
     }
 
     /** The report as it is printed. */
@@ -45,7 +45,7 @@ abstract class Steered extends Subcommand {
         try (Deployment deployment = main().connect()) {
             Context context = deployment.context("operator");
             List<TableName> checks =
-                    action == Action.RECONCILE ? context.migration().checkNames() : List.of();
+                    action == Action.RECONCILE ? context.migration().checkNames(patterns) : List.of();
             Steering steering = new Steering(context, main().terminal());
             // A sync may find the table that it names.
             if (proves && !patterns.isEmpty() && steering.migration().run() != null) {

@@ -16,6 +16,7 @@ import dev.snowmelt.model.state.TableState;
 import dev.snowmelt.model.state.Wants;
 import dev.snowmelt.operator.host.Deployment;
 import dev.snowmelt.operator.view.Activity;
+import dev.snowmelt.operator.view.CutoverReport;
 import dev.snowmelt.operator.view.Progress;
 import dev.snowmelt.operator.view.TableReport;
 import dev.snowmelt.operator.view.Terminal;
@@ -59,7 +60,13 @@ final class Steering {
         Instant expiry = context.clock().instant().plus(wait ? LIFE : UNATTENDED_LIFE);
         Payload.Command command = expiring.apply(expiry);
         Action action = command.action();
-        context.publisher().publish(new Event(id, context.migration().name(), command));
+        Event event = new Event(id, context.migration().name(), command);
+        try {
+            Event.decode(event.encode(expiry));
+        } catch (Event.Malformed e) {
+            throw new Exit.Stop(Exit.WRONG_CALL, "No service could read this command. " + e.getMessage());
+        }
+        context.publisher().publish(event);
         if (!wait) {
             terminal.result(
                     Map.of("command_id", id, "expires_at", expiry),
@@ -139,18 +146,25 @@ final class Steering {
     }
 
     /** Waits until the cutover rests, in the phase that was asked for or back at the start. */
-    Cutover awaitCutover(long request) {
+    Cutover awaitCutover(String wave, long request) {
         Set<Long> shown = new HashSet<>();
         try (Progress progress = new Progress(terminal)) {
             while (true) {
-                Cutover cutover = migration().cutover();
+                Cutover cutover = migration().wave(wave);
+                TableState.Trouble trouble = cutover.handover().trouble();
+                if (cutover.phase().isHandedOver() && trouble != null && trouble.count() >= FAILURES_TO_GIVE_UP) {
+                    throw new Exit.Stop(
+                            Exit.SERVICE_FAILED,
+                            CutoverReport.of(context, wave, cutover).sentence());
+                }
                 if (cutover.entered() >= request && shown.add(cutover.entered())) {
                     progress.close();
                     terminal.note(Terminal.seconds(Math.max(
                                     0,
                                     Duration.between(begunAt, cutover.enteredAt())
                                             .toMillis()))
-                            + "  " + cutover.phase().label());
+                            + "  " + (cutover.isRehearsing() ? "rehearsing " : "")
+                            + cutover.phase().label());
                 }
                 if (cutover.phase() == cutover.goal()) {
                     return cutover;

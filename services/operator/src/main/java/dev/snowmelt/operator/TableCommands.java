@@ -72,7 +72,7 @@ final class TableCommands {
                 StatusReport.read(
                                 deployment.context("operator"),
                                 state -> Steered.select(
-                                        state, tables, deployment.migration().checkNames()))
+                                        state, tables, deployment.migration().checkNames(tables)))
                         .print(main().terminal());
                 return Exit.DONE;
             }

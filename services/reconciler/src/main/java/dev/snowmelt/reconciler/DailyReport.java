@@ -15,7 +15,6 @@ import dev.snowmelt.contracts.config.Units;
 import dev.snowmelt.model.Page;
 import dev.snowmelt.model.Parallel;
 import dev.snowmelt.model.ports.Courier;
-import dev.snowmelt.model.state.Cutover;
 import dev.snowmelt.model.state.MigrationState;
 import dev.snowmelt.model.state.TableState;
 import dev.snowmelt.model.state.Watch;
@@ -37,7 +36,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What a migration lead reads each morning. It comes from the log alone, so it has counts and names and no value. */
 public record DailyReport(
-        String migration, Instant at, String summary, String cutover, List<Entry> tables, List<Failure> failures) {
+        String migration,
+        Instant at,
+        String summary,
+        List<String> cutovers,
+        List<Entry> tables,
+        List<Failure> failures) {
     private static final Duration PERIOD = Duration.ofDays(1);
 
     /** A longer list is cut, and says so. */
@@ -65,7 +69,9 @@ public record DailyReport(
         List<Entry> tables = new ArrayList<>();
         List<Failure> failures = new ArrayList<>();
         Parallel.toMap(
-                        migration.select(null, settings.checkNames()),
+                        migration.select(null, settings.checkNames()).stream()
+                                .filter(table -> !migration.phaseOf(table).isHandedOver())
+                                .toList(),
                         settings.concurrency(),
                         table -> context.journal().table(table).read().state())
                 .forEach((table, state) -> {
@@ -86,17 +92,14 @@ public record DailyReport(
         }
         failures.removeIf(failure -> failure.at().isBefore(now.minus(PERIOD)));
         failures.sort(Comparator.comparing(Failure::at).reversed());
-        Cutover cutover = migration.cutover();
-        return new DailyReport(
-                settings.name(),
-                now,
-                summary(tables, now),
-                cutover.phase().label()
+        List<String> cutovers = new ArrayList<>();
+        migration
+                .waves()
+                .forEach((wave, cutover) -> cutovers.add("Wave " + wave + " is " + cutover.label() + "."
                         + (cutover.aim().reason() == null
                                 ? ""
-                                : ". It turned round: " + cutover.aim().reason()),
-                tables,
-                failures);
+                                : " It turned round: " + cutover.aim().reason())));
+        return new DailyReport(settings.name(), now, summary(tables, now), cutovers, tables, failures);
     }
 
     private static Entry entry(TableName table, TableState state, TableOptions options, Instant now) {
@@ -158,7 +161,7 @@ public record DailyReport(
                                         + Units.size(tables.stream()
                                                 .mapToLong(Entry::bytesBilled)
                                                 .sum())
-                                        + " in BigQuery. Cutover: " + cutover + ".",
+                                        + " in BigQuery. " + String.join(" ", cutovers),
                                 List.of()),
                         section(
                                 "Differences",

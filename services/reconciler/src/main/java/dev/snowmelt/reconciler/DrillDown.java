@@ -31,7 +31,7 @@ record DrillDown(Inquiry inquiry, Proof.Pin pin) {
 
     Finding explain(Sifter sifter, Sifter.Sums sums) {
         Turn turn = inquiry.turn();
-        if (turn.migration().cutover().phase().isTimed()) {
+        if (turn.phase().isTimed() && turn.migration().cutoverOf(turn.table()).holdsSource()) {
             return unnamed(sums, "The source is frozen, so the thaw comes first. Run `snowmelt reconcile` after it.");
         }
         try {

@@ -3,7 +3,6 @@ package dev.snowmelt.reconciler;
 import static java.util.Objects.requireNonNull;
 
 import dev.snowmelt.contracts.Payload;
-import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.model.plan.TablePlan;
 import dev.snowmelt.model.plan.TargetName;
 import dev.snowmelt.model.ports.Query;
@@ -101,7 +100,7 @@ final class Inquiry {
                 ? Long.valueOf(turn.wants().maxBytes())
                 : context.migration().monitoring().maxBytesBilled();
         // A cutover, and the proof that ends a repair, are never held back by what a nightly run may cost.
-        boolean exempt = turn.migration().cutover().phase() != Phase.READY
+        boolean exempt = turn.migration().isAwaitedByCutover(turn.table())
                 || turn.wants().snapshot() == request;
         return cap == null || exempt ? null : budget.reserve(request, cap, turn.table() + " " + step, query);
     }

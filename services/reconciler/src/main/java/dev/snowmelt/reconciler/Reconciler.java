@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 public final class Reconciler implements Handler {
     private static final Service SERVICE = Service.RECONCILER;
 
+    private static final String SCHEDULED = "schedule-";
+
     private final Context context;
     private final Sources sources;
     private final TableRunner runner;
@@ -67,12 +69,13 @@ public final class Reconciler implements Handler {
     }
 
     private boolean answer(String id, Payload.Command command) {
-        return new CommandDesk(context)
-                .answer(
-                        id,
-                        command,
-                        state -> CommandDesk.tablesOf(
-                                command, state, context.migration().checkNames()));
+        return new CommandDesk(context).answer(id, command, state -> {
+            List<TableName> named =
+                    CommandDesk.tablesOf(command, state, context.migration().checkNames(command.tables()));
+            // A scan would lengthen a freeze, and after the repoint the two sides are meant to part.
+            boolean asked = !id.startsWith(SCHEDULED);
+            return CommandDesk.except(named, state, phase -> phase == Phase.CLOSED || (phase != Phase.READY && !asked));
+        });
     }
 
     /** A scheduled run is a command whose id is its time, so it runs once however many ticks and instances see it. */
@@ -83,12 +86,12 @@ public final class Reconciler implements Handler {
             return;
         }
         MigrationState state = context.journal().migration().read().state();
-        String id = "schedule-" + due.get();
-        // Scans would lengthen a freeze, and after the repoint the two sides are meant to part.
-        if (!state.answers().containsKey(id)
-                && !state.tables().isEmpty()
-                && state.cutover().phase() == Phase.READY) {
-            answer(id, new Payload.Command(Action.RECONCILE, due.get().plus(Schedule.GRACE), null, false, full, null));
+        String id = SCHEDULED + due.get();
+        if (state.run() != null
+                && !state.answers().containsKey(id)
+                && state.select(null, context.migration().checkNames()).stream()
+                        .anyMatch(name -> state.phaseOf(name) == Phase.READY)) {
+            answer(id, Payload.Command.ofTables(Action.RECONCILE, due.get().plus(Schedule.GRACE), null, full, null));
         }
     }
 
@@ -117,7 +120,7 @@ public final class Reconciler implements Handler {
             // A sync or repair that was asked for first is taken up first.
             boolean due = wants.proof() > proof.served()
                     && (turn.state().capture().served().wants().sync() >= Math.min(wants.sync(), wants.proof())
-                            || turn.migration().cutover().phase().isHandedOver());
+                            || turn.phase().isHandedOver());
             if (due) {
                 turn.record(new TableEntry.ProofBegun(wants.proof()));
             }

@@ -34,7 +34,11 @@ record Standing(Inquiry inquiry, Baseline baseline, TargetTables.Description tar
                 || target.rows() != baseline.digest().rows()) {
             return Proof.Scope.full("the target was changed, and not by us");
         }
-        if (match.fullAt().plus(fullEvery).isBefore(inquiry.context().clock().instant())) {
+        // What a cutover accepted before its freeze does not age inside it.
+        if (!turn.phase().isTimed()
+                && match.fullAt()
+                        .plus(fullEvery)
+                        .isBefore(inquiry.context().clock().instant())) {
             return Proof.Scope.full("its last full scan is older than " + Words.duration(fullEvery));
         }
         if (!baseline.inspection().guards().isEmpty() && !turn.options().waiveMasking()) {
@@ -43,8 +47,11 @@ record Standing(Inquiry inquiry, Baseline baseline, TargetTables.Description tar
         if (baseline.hasMovedOn(inquiry.source().catalog())) {
             return Proof.Scope.full("the source was altered");
         }
-        return target.modifiedMillis() == match.modifiedMillis()
-                ? new Proof.Scope(Basis.Method.CARRIED, "")
+        if (target.modifiedMillis() == match.modifiedMillis()) {
+            return new Proof.Scope(Basis.Method.CARRIED, "");
+        }
+        return turn.wants().targetScan() > turn.state().proof().served()
+                ? new Proof.Scope(Basis.Method.TARGET_SCAN, "a freeze is about to begin")
                 : byJobHistory(match);
     }
 

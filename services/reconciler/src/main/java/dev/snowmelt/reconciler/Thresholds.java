@@ -52,7 +52,7 @@ record Thresholds(Context context, Turn turn) {
     boolean watch(Source source) {
         ProofOptions.Thresholds limits = turn.options().proof().thresholds();
         TableState state = turn.state();
-        if (turn.migration().cutover().phase().isHandedOver()) {
+        if (turn.phase().isHandedOver()) {
             return false;
         }
         Instant now = context.clock().instant();

@@ -33,7 +33,7 @@ final class Discovery {
     void onTick() {
         Head<MigrationState> head = context.journal().migration().read();
         MigrationState state = head.state();
-        if (state.run() == null || state.cutover().phase() != Phase.READY) {
+        if (state.run() == null || !isOpen(state)) {
             return;
         }
         try {
@@ -41,6 +41,12 @@ final class Discovery {
         } catch (Fault | InvalidMigrationFile e) {
             LOG.warning("New tables could not be looked for. " + e.getMessage());
         }
+    }
+
+    /** Whether any wave can still take a new table. */
+    boolean isOpen(MigrationState state) {
+        return context.migration().cutover().waves().stream()
+                .anyMatch(wave -> state.wave(wave.name()).phase() == Phase.READY);
     }
 
     /** A table that has gone from the source stays listed, so that it is reported. */
@@ -73,17 +79,16 @@ final class Discovery {
         if (state.run() == null) {
             return Optional.of(new MigrationEntry.Started(UUID.randomUUID().toString()));
         }
-        if (state.cutover().phase() != Phase.READY) {
-            return Optional.empty();
-        }
+
         List<TableName> added = found.stream()
-                .filter(table -> !state.tables().containsKey(table))
+                .filter(table -> !state.tables().containsKey(table)
+                        && state.wave(settings.cutover().waveOf(table).name()).phase() == Phase.READY)
                 .toList();
         if (!added.isEmpty()) {
             return Optional.of(new MigrationEntry.TablesFound(added));
         }
         List<TableName> left = state.tables().keySet().stream()
-                .filter(table -> !settings.includes(table, false))
+                .filter(table -> !settings.includes(table, false) && state.phaseOf(table) == Phase.READY)
                 .toList();
         return left.isEmpty() ? Optional.empty() : Optional.of(new MigrationEntry.TablesLeft(left));
     }

@@ -60,16 +60,18 @@ public final class Orchestrator implements Handler {
         }
     }
 
-    private List<TableName> decide(Payload.Command command, MigrationState state) {
-        Phase phase = state.cutover().phase();
-        if (phase.isHandedOver() || (phase != Phase.READY && command.action() != Action.SYNC)) {
-            throw new CommandDesk.Rejection(
-                    "The cutover is " + phase.label() + ". Run `snowmelt cutover rollback --execute` first.");
-        }
+    private CommandDesk.Decision decide(Payload.Command command, MigrationState state) {
+        return CommandDesk.except(
+                tablesOf(command, state),
+                state,
+                phase -> phase.isHandedOver() || (phase != Phase.READY && command.action() != Action.SYNC));
+    }
+
+    private List<TableName> tablesOf(Payload.Command command, MigrationState state) {
         if (state.run() == null && command.action() != Action.START) {
             throw new CommandDesk.Rejection("The migration has not started. Run `snowmelt start`.");
         }
-        if (phase == Phase.READY && command.action() != Action.REPAIR) {
+        if (command.action() != Action.REPAIR && discovery.isOpen(state)) {
             try {
                 MigrationState refreshed = discovery.refresh(sources.fresh(), command.action() == Action.START);
                 // Starting on an empty schema is fine: tables are picked up as they appear.
@@ -84,15 +86,13 @@ public final class Orchestrator implements Handler {
     private void run(Predicate<TableName> which) {
         Head<MigrationState> head = context.journal().migration().read();
         MigrationState migration = head.state();
-        if (migration.cutover().phase().isHandedOver()) {
-            return;
-        }
+
         try (Source source = sources.after(head.number())) {
             Targets targets = new Targets(context, migration);
             Watcher watcher = new Watcher(context, source, targets, lookedAt);
             Cutter cutter = new Cutter(context, source, targets);
             Sweeper sweeper = new Sweeper(context, source);
-            runner.run(migration, which, turn -> {
+            runner.run(migration, which.and(table -> !migration.phaseOf(table).isHandedOver()), turn -> {
                 Cut cut = turn.state().capture().cut();
                 if (cut != null) {
                     cutter.advance(turn, cut);

@@ -67,7 +67,7 @@ final class Watcher {
         if (turn.wants().proof() > turn.state().proof().served()) {
             turn.wake(Service.RECONCILER);
         }
-        if (turn.migration().cutover().phase() != Phase.READY) {
+        if (turn.phase() != Phase.READY) {
             turn.wake(Service.CUTOVER_COORDINATOR);
         }
         return true;

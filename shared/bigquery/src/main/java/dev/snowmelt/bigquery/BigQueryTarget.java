@@ -3,6 +3,7 @@ package dev.snowmelt.bigquery;
 import com.google.cloud.bigquery.BigQuery;
 import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.model.ports.Target;
+import dev.snowmelt.model.ports.TargetAccess;
 import dev.snowmelt.model.ports.TargetApplies;
 import dev.snowmelt.model.ports.TargetChecks;
 import dev.snowmelt.model.ports.TargetLoads;
@@ -43,5 +44,10 @@ public final class BigQueryTarget implements Target {
     @Override
     public TargetChecks checks() {
         return new Checks(jobs);
+    }
+
+    @Override
+    public TargetAccess access() {
+        return new Handovers(jobs, tables);
     }
 }

@@ -12,6 +12,7 @@ import com.google.cloud.bigquery.JobStatistics;
 import com.google.cloud.bigquery.JobStatus;
 import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.cloud.bigquery.TableId;
+import com.google.common.util.concurrent.RateLimiter;
 import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.config.GoogleSettings;
 import dev.snowmelt.contracts.config.Migration;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -41,6 +43,7 @@ final class Jobs {
     private final GoogleSettings settings;
     private final String workDataset;
     private final Map<String, String> labels;
+    private final Map<String, RateLimiter> paces = new ConcurrentHashMap<>();
 
     Jobs(Supplier<BigQuery> client, Migration migration) {
         this.client = client;
@@ -180,6 +183,12 @@ final class Jobs {
         } catch (BigQueryException e) {
             throw unanswered(e);
         }
+    }
+
+    /** For a call that is made for every table: BigQuery allows each user 100 a second of each method. */
+    <T extends @Nullable Object> T paced(String method, Function<BigQuery, T> call) {
+        paces.computeIfAbsent(method, key -> RateLimiter.create(90)).acquire();
+        return call(call);
     }
 
     /** A call that fails may have been preceded by one that got through, so no job's fate follows from it. */

@@ -52,13 +52,21 @@ final class Tables implements TargetTables {
     }
 
     @Override
+    public List<String> workTables() {
+        return jobs.call(client -> client.listTables(jobs.workDataset())
+                .streamAll()
+                .map(table -> table.getTableId().getTable())
+                .toList());
+    }
+
+    @Override
     public Optional<String> location(String dataset) {
         return jobs.call(client -> Optional.ofNullable(client.getDataset(dataset)))
                 .map(Dataset::getLocation);
     }
 
     static Optional<Table> find(Jobs jobs, TargetName name) {
-        return jobs.call(client -> Optional.ofNullable(client.getTable(jobs.id(name))));
+        return jobs.paced("tables.get", client -> Optional.ofNullable(client.getTable(jobs.id(name))));
     }
 
     static Map<String, String> columnsOf(@Nullable Schema schema) {
@@ -111,23 +119,27 @@ final class Tables implements TargetTables {
 
     @Override
     public void prepare() {
-        Dataset work = ensureDataset(jobs.workDataset());
-        List<Acl> entries = requireNonNullElse(work.getAcl(), List.of());
+        shutOut(ensureDataset(jobs.workDataset()), PROJECT_WIDE);
+    }
+
+    private void shutOut(Dataset dataset, Set<Acl.Entity> groups) {
+        List<Acl> entries = requireNonNullElse(dataset.getAcl(), List.of());
         List<Acl> kept = entries.stream()
-                .filter(entry -> !PROJECT_WIDE.contains(entry.getEntity()))
+                .filter(entry -> !groups.contains(entry.getEntity()))
                 .toList();
         if (kept.size() < entries.size()) {
             var unused = jobs.call(
-                    client -> client.update(work.toBuilder().setAcl(kept).build()));
+                    client -> client.update(dataset.toBuilder().setAcl(kept).build()));
         }
     }
 
-    /** In SQL, because the client cannot make a dataset case-insensitive. */
-    private Dataset ensureDataset(String name) {
+    /** In SQL, because the client cannot make a dataset case-insensitive. The project's editors may not write to it. */
+    Dataset ensureDataset(String name) {
         Supplier<Optional<Dataset>> find = () -> jobs.call(client -> Optional.ofNullable(client.getDataset(name)));
         Dataset dataset = find.get().orElseGet(() -> {
             jobs.queryNow("CREATE SCHEMA IF NOT EXISTS %s OPTIONS (location = %s, is_case_insensitive = TRUE)"
                     .formatted(jobs.datasetSql(name), Backtick.text(jobs.location())));
+            shutOut(find.get().orElseThrow(), Set.of(Acl.Group.ofProjectWriters()));
             return find.get().orElseThrow();
         });
         if (!dataset.getLocation().equalsIgnoreCase(jobs.location())) {

@@ -4,7 +4,7 @@ package dev.snowmelt.eventlog;
 public final class DamagedLog extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    DamagedLog(String message) {
+    public DamagedLog(String message) {
         super(message);
     }
 }

@@ -1,5 +1,8 @@
 package dev.snowmelt.eventlog;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.model.Hashes;
 import dev.snowmelt.model.Names;
@@ -19,6 +22,9 @@ public final class Journal {
     private static final Series.Kind<TableState, TableEntry> TABLE =
             Series.Kind.of(TableState.class, TableState.NEW, TableEntry.class);
 
+    private static final Series.Kind<MigrationState, MigrationEntry> MIGRATION =
+            Series.Kind.of(MigrationState.class, MigrationState.NEW, MigrationEntry.class);
+
     private final Bucket bucket;
     private final String name;
     private final String writer;
@@ -32,18 +38,19 @@ public final class Journal {
         this.name = name;
         this.writer = writer;
         this.clock = clock;
-        migration = new Series<>(
-                bucket,
-                name + "/migration/",
-                Series.Kind.of(MigrationState.class, MigrationState.NEW, MigrationEntry.class),
-                writer,
-                clock);
+        migration = new Series<>(bucket, name + "/migration/", MIGRATION, writer, clock);
         reports = new Series<>(
                 bucket,
                 name + "/reports/",
                 Series.Kind.of(Dispatch.class, Dispatch.NONE, Dispatch.Step.class),
                 writer,
                 clock);
+    }
+
+    /** For an object that the migration's series has folded. */
+    public static MigrationEntry migrationEntry(Stored stored) {
+        return Json.MAPPER.convertValue(
+                stored.data(), requireNonNull(MIGRATION.types().get(stored.type())));
     }
 
     public Series<Dispatch, Dispatch.Step> reports() {

@@ -22,6 +22,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,10 +47,14 @@ public final class Series<S, E extends Entry<S>> {
     record Kind<S, E>(Class<S> state, S initial, Map<String, Class<? extends E>> types) {
         static <S, E> Kind<S, E> of(Class<S> state, S initial, Class<E> entries) {
             Map<String, Class<? extends E>> types = new HashMap<>();
-            for (Class<?> type : entries.getPermittedSubclasses()) {
-                types.put(nameOf(type), type.asSubclass(entries));
-            }
+            recordsOf(entries).forEach(type -> types.put(nameOf(type), type.asSubclass(entries)));
             return new Kind<>(state, initial, types);
+        }
+
+        private static Stream<Class<?>> recordsOf(Class<?> type) {
+            return type.isRecord()
+                    ? Stream.of(type)
+                    : Stream.of(type.getPermittedSubclasses()).flatMap(Kind::recordsOf);
         }
 
         static String nameOf(Class<?> type) {
@@ -112,15 +117,33 @@ public final class Series<S, E extends Entry<S>> {
     /** Every entry from the first, with the whole chain checked. */
     public List<Stored> history() {
         List<Stored> entries = new ArrayList<>();
-        String hash = "";
+        replay((name, bytes, head) -> entries.add(Json.read(bytes, Stored.class)));
+        return entries;
+    }
+
+    /** Is shown each entry's object, and the series as of it. */
+    public interface Visitor<S> {
+        void visit(String name, byte[] bytes, Head<S> head);
+    }
+
+    /** Folds the series from its first entry, and trusts no cache. A checkpoint shows if the last entries are gone. */
+    public Head<S> replay(Visitor<S> visitor) {
+        Head<S> witness = checkpoint().orElse(null);
+        Head<S> head = new Head<>(0, "", kind.initial());
         for (String name : bucket.list(prefix + "entries/", Integer.MAX_VALUE)) {
-            long number = entries.size() + 1L;
+            long number = head.number() + 1;
             byte[] bytes = (name.equals(name(number)) ? bucket.read(name) : Optional.<byte[]>empty())
                     .orElseThrow(() -> damaged(number, "is missing"));
-            entries.add(parse(number, hash, bytes));
-            hash = Hashes.sha256(bytes);
+            head = fold(head, bytes);
+            if (witness != null && witness.number() == number && !witness.hash().equals(head.hash())) {
+                throw damaged(number, "was changed");
+            }
+            visitor.visit(name, bytes, head);
         }
-        return entries;
+        if (witness != null && witness.number() > head.number()) {
+            throw damaged(head.number() + 1, "is missing");
+        }
+        return head;
     }
 
     private Head<S> fold(Head<S> head, byte[] bytes) {
@@ -129,11 +152,17 @@ public final class Series<S, E extends Entry<S>> {
         if (type == null) {
             throw tooNew(stored.number());
         }
-        E entry = Json.MAPPER.convertValue(stored.data(), type);
-        return new Head<>(
-                stored.number(),
-                Hashes.sha256(bytes),
-                entry.applyTo(head.state(), new Entry.Stamp(stored.number(), stored.at())));
+        try {
+            E entry = Json.MAPPER.convertValue(stored.data(), type);
+            return new Head<>(
+                    stored.number(),
+                    Hashes.sha256(bytes),
+                    entry.applyTo(head.state(), new Entry.Stamp(stored.number(), stored.at())));
+        } catch (RuntimeException e) {
+            DamagedLog damaged = damaged(stored.number(), "does not fit the entries before it");
+            damaged.initCause(e);
+            throw damaged;
+        }
     }
 
     private Stored parse(long number, String previous, byte[] bytes) {

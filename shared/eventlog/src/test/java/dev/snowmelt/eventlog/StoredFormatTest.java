@@ -8,6 +8,7 @@ import com.google.common.io.Resources;
 import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
+import dev.snowmelt.contracts.config.Wave;
 import dev.snowmelt.model.Digest;
 import dev.snowmelt.model.Manifest;
 import dev.snowmelt.model.state.MigrationEntry;
@@ -44,8 +45,14 @@ class StoredFormatTest {
         TableState orders = journal.table(ORDERS).read().state();
 
         assertThat(migration.tables()).containsOnlyKeys(ORDERS);
-        assertThat(migration.cutover().phase()).isEqualTo(Phase.READY);
-        assertThat(migration.cutover().freeze().captured().get(ORDERS).writes())
+        assertThat(migration.wave(Wave.DEFAULT).phase()).isEqualTo(Phase.READY);
+        assertThat(migration
+                        .wave(Wave.DEFAULT)
+                        .past()
+                        .thawed()
+                        .captured()
+                        .get(ORDERS)
+                        .writes())
                 .extracting(grant -> grant.privilege() + " " + grant.grantee().name())
                 .containsExactly("INSERT SHOP");
         assertThat(orders.refused()).isNull();

@@ -66,6 +66,11 @@ public record Names(String migration, String run, TableName table) {
         return migration + "/proofs/" + key() + "/" + request + "/";
     }
 
+    /** All that the table has in the staging bucket. */
+    public List<String> stagingPrefixes() {
+        return List.of(batchesPrefix(migration) + key() + "/", migration + "/proofs/" + key() + "/");
+    }
+
     public TargetName work(String name) {
         return new TargetName(workDataset(migration), name);
     }
@@ -101,6 +106,11 @@ public record Names(String migration, String run, TableName table) {
     /** The private dataset for staging, position and pin tables. */
     public static String workDataset(String migration) {
         return "snowmelt_" + migration.replace('-', '_');
+    }
+
+    /** Starts the names of a cutover's fences in Snowflake. */
+    public static String fences(String run) {
+        return "FENCE_" + Hashes.brief(run) + "_";
     }
 
     public static String batchesPrefix(String migration) {

@@ -1,5 +1,7 @@
 package dev.snowmelt.model;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -11,8 +13,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one task for each item, a bounded number at a time. */
 public final class Parallel {
@@ -40,6 +46,14 @@ public final class Parallel {
         } finally {
             pool.shutdownNow();
         }
+    }
+
+    /** Runs two tasks side by side. */
+    public static <A, B, R> R both(Supplier<A> first, Supplier<B> second, BiFunction<A, B, R> combine) {
+        AtomicReference<@Nullable A> one = new AtomicReference<>();
+        AtomicReference<@Nullable B> other = new AtomicReference<>();
+        each(List.<Runnable>of(() -> one.set(first.get()), () -> other.set(second.get())), 2, Runnable::run);
+        return combine.apply(requireNonNull(one.get()), requireNonNull(other.get()));
     }
 
     public static <T> void each(Collection<T> items, int width, Consumer<T> task) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.snowmelt.contracts.Event;
 import dev.snowmelt.contracts.Payload;
+import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.eventlog.Conflict;
 import dev.snowmelt.eventlog.Head;
@@ -12,12 +13,15 @@ import dev.snowmelt.model.Refusal;
 import dev.snowmelt.model.Service;
 import dev.snowmelt.model.state.MigrationEntry;
 import dev.snowmelt.model.state.MigrationState;
+import dev.snowmelt.model.state.Order;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Answers each command once in the log, and as often as it comes with an event. */
 public final class CommandDesk {
@@ -33,17 +37,29 @@ public final class CommandDesk {
         private static final long serialVersionUID = 1;
 
         private final boolean fault;
+        private final transient @Nullable Order order;
 
         public Rejection(String message) {
             this(message, false);
+        }
+
+        /** For a command that does nothing, and still overtakes those that were sent before it. */
+        public Rejection(String message, Order order) {
+            super(message);
+            fault = false;
+            this.order = order;
         }
 
         /** @param fault a warehouse failed, and the same command may succeed later */
         public Rejection(String message, boolean fault) {
             super(message);
             this.fault = fault;
+            order = null;
         }
     }
+
+    /** @param tables those that the command asks work of */
+    public record Decision(List<TableName> tables, @Nullable Order order) {}
 
     public CommandDesk(Context context) {
         this.context = context;
@@ -57,11 +73,11 @@ public final class CommandDesk {
     }
 
     /**
-     * @param decide gives the tables that the command asks work of, or throws a {@link Rejection}. It is called
+     * @param decide accepts the command, or throws a {@link Rejection}. It is called
      *     again if the log moves meanwhile
      * @return whether the command is accepted
      */
-    public boolean answer(String id, Payload.Command command, Function<MigrationState, List<TableName>> decide) {
+    public boolean answer(String id, Payload.Command command, Function<MigrationState, Decision> decide) {
         Series<MigrationState, MigrationEntry> log = context.journal().migration();
         while (true) {
             Head<MigrationState> head = log.read();
@@ -83,7 +99,7 @@ public final class CommandDesk {
         }
     }
 
-    private MigrationEntry decision(String id, Payload.Command command, Supplier<List<TableName>> decide) {
+    private MigrationEntry decision(String id, Payload.Command command, Supplier<Decision> decide) {
         Instant now = context.clock().instant();
         Instant keepUntil = (command.expiresAt().isAfter(now) ? command.expiresAt() : now).plus(CLOCK_SLACK);
         try {
@@ -95,22 +111,40 @@ public final class CommandDesk {
                 throw new Rejection(
                         "The command's expires_at is more than a day ahead. Send a new one, with a new id.");
             }
+            Decision decision = decide.get();
             return new MigrationEntry.CommandAccepted(
                     id,
                     command.action(),
                     keepUntil,
-                    decide.get(),
+                    decision.tables(),
                     command.discardTargetWrites(),
                     command.full(),
-                    command.maxBytesBilled());
+                    command.maxBytesBilled(),
+                    decision.order());
         } catch (Rejection | Refusal e) {
             return new MigrationEntry.CommandRejected(
                     id,
                     command.action(),
                     keepUntil,
                     requireNonNull(e.getMessage()),
-                    e instanceof Rejection rejection && rejection.fault);
+                    e instanceof Rejection rejection && rejection.fault,
+                    e instanceof Rejection rejection ? rejection.order : null);
         }
+    }
+
+    /** Leaves out the tables that a cutover keeps from this command. It is rejected if that leaves none. */
+    public static Decision except(List<TableName> tables, MigrationState state, Predicate<Phase> kept) {
+        List<TableName> free = tables.stream()
+                .filter(table -> !kept.test(state.phaseOf(table)))
+                .toList();
+        if (free.isEmpty() && !tables.isEmpty()) {
+            Phase phase = state.phaseOf(tables.get(0));
+            throw new Rejection("The cutover is " + phase.label() + "."
+                    + (phase == Phase.CLOSED
+                            ? " Its tables are no longer followed."
+                            : " Run `snowmelt cutover rollback --execute` first."));
+        }
+        return new Decision(free, null);
     }
 
     /** The tables that a command names, in a migration that has started. */

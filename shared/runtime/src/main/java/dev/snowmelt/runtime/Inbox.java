@@ -8,10 +8,13 @@ import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.Payload;
 import dev.snowmelt.model.Service;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Turns what Pub/Sub and Eventarc deliver into calls of a service. */
 public final class Inbox {
@@ -32,11 +35,14 @@ public final class Inbox {
     public void onCloudEvent(String type, String id, byte[] data) {
         JsonNode body;
         byte[] message;
+        Instant publishedAt;
         try {
             body = Json.MAPPER.readTree(data);
             message =
                     Base64.getDecoder().decode(body.path("message").path("data").asText());
-        } catch (IOException | IllegalArgumentException e) {
+            JsonNode time = body.path("message").path("publishTime");
+            publishedAt = time.isTextual() ? Instant.parse(time.asText()) : null;
+        } catch (IOException | IllegalArgumentException | DateTimeParseException e) {
             reject(id, "It is not one of Eventarc's Pub/Sub or Cloud Storage events.");
             return;
         }
@@ -49,11 +55,11 @@ public final class Inbox {
                 .path("attributes")
                 .properties()
                 .forEach(pair -> attributes.put(pair.getKey(), pair.getValue().asText()));
-        onMessage(id, attributes, message);
+        onMessage(id, attributes, message, publishedAt);
     }
 
     /** A Pub/Sub message: one of our events, or a notification from Cloud Storage. */
-    public void onMessage(String id, Map<String, String> attributes, byte[] data) {
+    public void onMessage(String id, Map<String, String> attributes, byte[] data, @Nullable Instant publishedAt) {
         if (attributes.containsKey("notificationConfig")) {
             if ("OBJECT_FINALIZE".equals(attributes.get("eventType"))) {
                 onObject(attributes.getOrDefault("bucketId", ""), attributes.getOrDefault("objectId", ""));
@@ -68,7 +74,7 @@ public final class Inbox {
             return;
         }
         if (event.migration().equals(context.migration().name())) {
-            handler.onEvent(event);
+            handler.onEvent(new Event(event.id(), event.migration(), event.data(), publishedAt));
         }
     }
 

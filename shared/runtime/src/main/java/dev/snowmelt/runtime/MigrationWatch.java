@@ -6,12 +6,11 @@ import dev.snowmelt.contracts.config.MigrationFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The migration file as it is now, so that a mended table is tried again without a restart. A file that has become
@@ -22,7 +21,7 @@ public final class MigrationWatch implements Supplier<Migration> {
 
     private final Path file;
     private Migration current;
-    private @Nullable FileTime readAt;
+    private List<Object> readAt;
 
     public MigrationWatch(Path file) {
         this.file = file;
@@ -32,7 +31,7 @@ public final class MigrationWatch implements Supplier<Migration> {
 
     @Override
     public synchronized Migration get() {
-        FileTime modified = modified(file);
+        List<Object> modified = modified(file);
         if (!Objects.equals(modified, readAt)) {
             readAt = modified;
             try {
@@ -53,11 +52,13 @@ public final class MigrationWatch implements Supplier<Migration> {
         return List.of(migration.name(), migration.source(), migration.target(), migration.buckets());
     }
 
-    private static @Nullable FileTime modified(Path file) {
+    /** Two saves can fall within one tick of the file system's clock. */
+    private static List<Object> modified(Path file) {
         try {
-            return Files.getLastModifiedTime(file);
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return List.of(attributes.lastModifiedTime(), attributes.size(), String.valueOf(attributes.fileKey()));
         } catch (IOException e) {
-            return null;
+            return List.of();
         }
     }
 }

@@ -30,6 +30,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.Collectors;
 
 /**
  * Gives a service its turns at tables: a bounded number at once, for a bounded time. One table's fault is recorded
@@ -48,6 +49,9 @@ public final class TableRunner {
     private final Context context;
     private final Semaphore slots;
 
+    /** A cutover's tables have slots of their own, so neither they nor the rest wait for the other. */
+    private final Semaphore cutoverSlots;
+
     /** The tables that a thread is at, and whether another event has come for them since. */
     private final Map<TableName, Boolean> busy = new ConcurrentHashMap<>();
 
@@ -60,6 +64,7 @@ public final class TableRunner {
         this.service = service;
         this.context = context;
         slots = new Semaphore(context.migration().concurrency(), true);
+        cutoverSlots = new Semaphore(context.migration().cutover().concurrency(), true);
     }
 
     /** The tables that a tick or a continuation points this service at. */
@@ -90,26 +95,38 @@ public final class TableRunner {
         Instant limit = context.clock().instant().plus(RUN_LIMIT);
         Map<Service, Set<TableName>> toWake = new ConcurrentHashMap<>();
         try {
-            Parallel.each(tables, settings.concurrency(), table -> {
-                Consumer<Service> wake = other -> toWake.computeIfAbsent(other, key -> ConcurrentHashMap.newKeySet())
-                        .add(table);
-                Supplier<Turn> turns = () -> new Turn(
-                        context.journal().table(table),
-                        migration,
-                        new Names(settings.name(), run, table),
-                        settings.options(table),
-                        wake);
-                if (!exclusively(table, () -> work(turns, worker, limit))) {
-                    wake.accept(service);
-                }
-            });
+            Map<Boolean, List<TableName>> byUrgency =
+                    tables.stream().collect(Collectors.groupingBy(migration::isAwaitedByCutover));
+            Parallel.each(
+                    byUrgency.entrySet(),
+                    2,
+                    group -> Parallel.each(
+                            group.getValue(),
+                            group.getKey() ? settings.cutover().concurrency() : settings.concurrency(),
+                            table -> {
+                                Consumer<Service> wake =
+                                        other -> toWake.computeIfAbsent(other, key -> ConcurrentHashMap.newKeySet())
+                                                .add(table);
+                                Supplier<Turn> turns = () -> new Turn(
+                                        context.journal().table(table),
+                                        migration,
+                                        new Names(settings.name(), run, table),
+                                        settings.options(table),
+                                        wake);
+                                if (!exclusively(
+                                        table,
+                                        group.getKey() ? cutoverSlots : slots,
+                                        () -> work(turns, worker, limit))) {
+                                    wake.accept(service);
+                                }
+                            }));
         } finally {
             toWake.forEach(context::wake);
         }
     }
 
     /** Saves repeated work within one instance. Between instances the log and the fences do the same for safety. */
-    private boolean exclusively(TableName table, BooleanSupplier work) {
+    private boolean exclusively(TableName table, Semaphore slots, BooleanSupplier work) {
         if (busy.merge(table, false, (earlier, ignored) -> true)) {
             return true;
         }

@@ -1,5 +1,6 @@
 package dev.snowmelt.runtime;
 
+import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.config.TableOptions;
 import dev.snowmelt.eventlog.Conflict;
@@ -65,6 +66,11 @@ public final class Turn {
 
     public MigrationState migration() {
         return migration;
+    }
+
+    /** That of the table's cutover, when the run began. */
+    public Phase phase() {
+        return migration.phaseOf(table());
     }
 
     public Wants wants() {

@@ -57,9 +57,13 @@ final class Batches implements SourceBatches {
                 || !isNameOf(names.table(), stream.get().text("table_name"))) {
             return StreamState.BROKEN;
         }
-        String probe =
-                "SELECT SYSTEM$STREAM_HAS_DATA(" + Quote.text(sessions.work(names.stream(batch))) + ") AS has_data";
-        return sessions.rows(probe).get(0).flag("has_data") ? StreamState.HAS_CHANGES : StreamState.EMPTY;
+        return hasData(sessions, sessions.work(names.stream(batch))) ? StreamState.HAS_CHANGES : StreamState.EMPTY;
+    }
+
+    static boolean hasData(Sessions sessions, String stream) {
+        return sessions.rows("SELECT SYSTEM$STREAM_HAS_DATA(" + Quote.text(stream) + ") AS has_data")
+                .get(0)
+                .flag("has_data");
     }
 
     /** Whether SHOW quotes the parts of a name is not documented. */

@@ -2,16 +2,20 @@ package dev.snowmelt.snowflake;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.TablePattern;
 import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.contracts.config.MigrationFile;
 import dev.snowmelt.model.Fault;
+import dev.snowmelt.model.Hashes;
+import dev.snowmelt.model.Parallel;
 import dev.snowmelt.model.plan.Inspection;
 import dev.snowmelt.model.plan.SourceTable;
 import dev.snowmelt.model.ports.SourceCatalog;
 import dev.snowmelt.model.types.SourceType;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +23,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads the catalog with SHOW and DESCRIBE, which need no warehouse, wherever they are enough. */
@@ -31,6 +39,9 @@ final class Catalog implements SourceCatalog {
             "a masking policy", Pattern.compile("(?i)MASKING[ _]POLICY"),
             "a row access policy", Pattern.compile("(?i)ROW[ _]ACCESS[ _]POLICY"),
             "a tag that may carry a masking policy", Pattern.compile("(?i)\\bTAG ?\\(|#UNKNOWN_TAG")));
+
+    private static final int TOKENS_AT_ONCE = 50;
+    private static final int WIDTH = 32;
 
     private final Sessions sessions;
 
@@ -195,10 +206,65 @@ final class Catalog implements SourceCatalog {
 
     @Override
     public String changeToken(TableName table) {
-        return sessions.rows("SELECT TO_VARCHAR(SYSTEM$LAST_CHANGE_COMMIT_TIME(" + Quote.text(Quote.table(table))
-                        + ")) AS token")
-                .get(0)
-                .text("token");
+        return changeTokens(List.of(table)).get(0);
+    }
+
+    @Override
+    public Map<TableName, String> marks(Set<TableName> tables) {
+        Map<TableName, String> created =
+                bySchema(tables, schema -> sessions.show("SHOW OBJECTS IN SCHEMA " + schema.sql()), "created_on");
+        List<TableName> present = List.copyOf(created.keySet());
+        Iterator<String> tokens =
+                Parallel.map(Lists.partition(present, TOKENS_AT_ONCE), WIDTH, this::changeTokens).stream()
+                        .flatMap(List::stream)
+                        .iterator();
+        Map<TableName, String> marks = new TreeMap<>();
+        present.forEach(table -> marks.put(table, Hashes.brief(created.get(table), tokens.next())));
+        return marks;
+    }
+
+    @Override
+    public Map<TableName, String> lastDdl(Set<TableName> tables) {
+        return bySchema(
+                tables,
+                schema -> sessions.rows(
+                        "SELECT TABLE_NAME AS name, TO_VARCHAR(LAST_DDL) AS last_ddl FROM %s.INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA = %s"
+                                .formatted(Quote.name(schema.database()), Quote.text(schema.name()))),
+                "last_ddl");
+    }
+
+    /** One column of a listing for each of the tables' schemas. A schema that is gone has no tables. */
+    private Map<TableName, String> bySchema(Set<TableName> tables, Function<Schema, List<Row>> listing, String column) {
+        Map<TableName, String> values = new ConcurrentSkipListMap<>();
+        Set<Schema> schemas = tables.stream()
+                .map(table -> new Schema(table.database(), table.schema(), false))
+                .collect(Collectors.toSet());
+        Parallel.each(schemas, WIDTH, schema -> {
+            try {
+                for (Row row : listing.apply(schema)) {
+                    TableName name = new TableName(schema.database(), schema.name(), row.text("name"));
+                    if (tables.contains(name)) {
+                        values.put(name, row.text(column));
+                    }
+                }
+            } catch (Fault fault) {
+                if (!fault.is(Fault.Kind.MISSING)) {
+                    throw fault;
+                }
+            }
+        });
+        return values;
+    }
+
+    private List<String> changeTokens(List<TableName> tables) {
+        Row row = sessions.rows(IntStream.range(0, tables.size())
+                        .mapToObj(i -> "TO_VARCHAR(SYSTEM$LAST_CHANGE_COMMIT_TIME("
+                                + Quote.text(Quote.table(tables.get(i))) + ")) AS token_" + i)
+                        .collect(joining(",\n  ", "SELECT ", "")))
+                .get(0);
+        return IntStream.range(0, tables.size())
+                .mapToObj(i -> row.text("token_" + i))
+                .toList();
     }
 
     @Override

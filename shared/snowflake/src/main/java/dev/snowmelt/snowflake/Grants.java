@@ -1,8 +1,12 @@
 package dev.snowmelt.snowflake;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.model.Fault;
+import dev.snowmelt.model.cutover.Feeder;
+import dev.snowmelt.model.cutover.SourceChange;
 import dev.snowmelt.model.ports.SourceAccess;
 import dev.snowmelt.model.state.Access;
 import java.util.ArrayList;
@@ -10,6 +14,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,7 +42,8 @@ final class Grants implements SourceAccess {
             if (row.text("privilege").equals("OWNERSHIP")) {
                 owner = grantee;
             } else {
-                grants.add(new Access.Grant(row.text("privilege"), grantee, row.flag("grant_option")));
+                grants.add(new Access.Grant(
+                        row.text("privilege"), grantee, row.flag("grant_option"), row.flag("is_inherited")));
             }
         }
         if (owner == null) {
@@ -46,48 +53,38 @@ final class Grants implements SourceAccess {
         return new Access(owner, grants.stream().distinct().toList());
     }
 
+    /** A fence is an empty table. Describing it fails once it is dropped, and that ends the block. */
     @Override
-    public void transfer(TableName table, Access.Grantee owner) {
-        sessions.rows("GRANT OWNERSHIP ON TABLE " + Quote.table(table) + " TO " + grantee(table, owner)
-                + " COPY CURRENT GRANTS");
-    }
-
-    @Override
-    public void grant(TableName table, Access.Grant grant) {
-        sessions.rows("GRANT " + privilege(table, grant) + " TO " + grantee(table, grant.grantee())
-                + (grant.grantOption() ? " WITH GRANT OPTION" : ""));
-    }
-
-    /** CASCADE takes only grants of the same privilege, all of which the freeze has captured. */
-    @Override
-    public void revoke(TableName table, Access.Grant grant) {
-        sessions.rows("REVOKE " + privilege(table, grant) + " FROM " + grantee(table, grant.grantee())
-                + (grant.isWrite() ? " CASCADE" : ""));
-    }
-
-    private static String privilege(TableName table, Access.Grant grant) {
-        return keywords(grant.privilege()) + " ON TABLE " + Quote.table(table);
-    }
-
-    /** A database role belongs to the table's database, which SHOW GRANTS may or may not put before its name. */
-    private static String grantee(TableName table, Access.Grantee grantee) {
-        if (grantee.kind().equals("DATABASE_ROLE")) {
-            String prefix = table.database() + ".";
-            return "DATABASE ROLE "
-                    + Quote.name(
-                            table.database(),
-                            grantee.name().startsWith(prefix)
-                                    ? grantee.name().substring(prefix.length())
-                                    : grantee.name());
+    public void change(String fence, List<SourceChange> changes) {
+        String block = Stream.concat(
+                        Stream.of("DESCRIBE TABLE " + sessions.work(fence)),
+                        changes.stream().map(Changes::sql))
+                .collect(joining("; ", "BEGIN ", "; END"));
+        try {
+            sessions.rows("EXECUTE IMMEDIATE " + Quote.text(block));
+        } catch (Fault fault) {
+            throw fault.is(Fault.Kind.MISSING)
+                            && sessions.workObjects("TABLES", fence).isEmpty()
+                    ? new Fault(Fault.Kind.FENCED, "The cutover has moved on.")
+                    : fault;
         }
-        return keywords(grantee.kind()) + " " + Quote.name(grantee.name());
     }
 
-    private static String keywords(String words) {
-        if (!words.matches("[A-Z_ ]+")) {
-            throw new IllegalArgumentException("not a privilege or a kind of grantee: " + words);
-        }
-        return words.replace('_', ' ');
+    @Override
+    public void raiseFence(String fence) {
+        sessions.rows("CREATE TRANSIENT TABLE IF NOT EXISTS " + sessions.work(fence) + " (UNUSED BOOLEAN)");
+    }
+
+    @Override
+    public void lowerFences(String prefix, Predicate<String> which) {
+        sessions.workObjects("TABLES", prefix).stream()
+                .filter(which)
+                .forEach(fence -> sessions.rows("DROP TABLE IF EXISTS " + sessions.work(fence)));
+    }
+
+    @Override
+    public String statement(SourceChange change) {
+        return Changes.sql(change) + ";";
     }
 
     static String unquoted(String name) {
@@ -95,13 +92,17 @@ final class Grants implements SourceAccess {
     }
 
     @Override
-    public List<String> missingRights(Migration migration) {
+    public List<String> missingRights(Migration migration, BiPredicate<String, String> inWave, List<Feeder> feeders) {
         // There, ownership moves only to roles below the schema's owner, who could then still write.
         Stream<String> managed = new Catalog(sessions)
                 .schemas(migration).stream()
-                        .filter(Catalog.Schema::managedAccess)
+                        .filter(schema -> schema.managedAccess() && inWave.test(schema.database(), schema.name()))
                         .map(schema -> "ALTER SCHEMA " + schema.sql() + " DISABLE MANAGED ACCESS;");
-        return Stream.concat(missingRoles(migration.cutover().freezeRole()).stream(), managed)
+        return Stream.of(
+                        missingRoles(migration.cutover().freezeRole()).stream(),
+                        managed,
+                        rights.missingFor(feeders).stream())
+                .flatMap(each -> each)
                 .toList();
     }
 
@@ -127,7 +128,7 @@ final class Grants implements SourceAccess {
         List<String> statements = new ArrayList<>(rights.missing(migration));
         untracked.forEach(
                 table -> statements.add("ALTER TABLE " + Quote.table(table) + " SET CHANGE_TRACKING = TRUE;"));
-        statements.addAll(missingRights(migration));
+        statements.addAll(missingRights(migration, (database, schema) -> true, List.of()));
         return statements;
     }
 

@@ -5,6 +5,8 @@ import dev.snowmelt.contracts.TablePattern;
 import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.contracts.config.SnowflakeSettings;
 import dev.snowmelt.model.Fault;
+import dev.snowmelt.model.cutover.Feeder;
+import dev.snowmelt.model.cutover.SourceObject;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -58,7 +60,7 @@ final class Rights {
     boolean holds(String privilege, String kind, @Nullable String object) {
         return byRole.get().values().stream()
                 .flatMap(List::stream)
-                .filter(row -> row.text("granted_on").equals(kind)
+                .filter(row -> row.text("granted_on").replace('_', ' ').equals(kind)
                         && (object == null || row.text("name").replace("\"", "").equals(object.replace("\"", ""))))
                 .anyMatch(row -> row.text("privilege").equals(privilege)
                         || row.text("privilege").equals("OWNERSHIP"));
@@ -81,12 +83,27 @@ final class Rights {
             need(statements, "USAGE", "SCHEMA", schema);
             Set<String> readable = futureReads(schema);
             for (String type : TABLE_TYPES) {
-                if (!readable.contains(type)) {
+                // With MANAGE GRANTS a table that the role cannot read is still listed, and refused by name.
+                if (!readable.contains(type) || !holds("MANAGE GRANTS", "ACCOUNT", null)) {
                     Stream.of("ALL", "FUTURE")
+                            .limit(readable.contains(type) ? 1 : 2)
                             .forEach(which -> statements.add("GRANT SELECT ON %s %sS IN SCHEMA %s TO ROLE %s;"
                                     .formatted(which, type, schema, Quote.name(role))));
                 }
             }
+        }
+        return List.copyOf(statements);
+    }
+
+    /** What stopping, draining and resuming these takes. */
+    List<String> missingFor(List<Feeder> feeders) {
+        Set<String> statements = new LinkedHashSet<>();
+        for (Feeder feeder : feeders) {
+            need(statements, "OPERATE", feeder.kind().words(), Quote.table(feeder.name()));
+            if (feeder.kind() == SourceObject.Kind.PIPE) {
+                need(statements, "MONITOR", "PIPE", Quote.table(feeder.name()));
+            }
+            feeder.drains().forEach(stream -> need(statements, "SELECT", "STREAM", Quote.table(stream)));
         }
         return List.copyOf(statements);
     }

@@ -1,15 +1,26 @@
 package dev.snowmelt.snowflake;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.logging.Logger;
 
 /** One role's idle sessions, kept between the runs of handlers. */
 final class SessionPool {
     private static final long LONGEST_LIFE_NANOS = Duration.ofMinutes(10).toNanos();
+
+    /** A step that needs one new session must not wait for dozens of old ones to log out. */
+    private static final ExecutorService LOGOUTS = Executors.newFixedThreadPool(
+            4,
+            new ThreadFactoryBuilder()
+                    .setDaemon(true)
+                    .setNameFormat("logout-%d")
+                    .build());
 
     private final Connector connector;
     private final String role;
@@ -53,7 +64,7 @@ final class SessionPool {
                     && System.nanoTime() - session.openedNanos < LONGEST_LIFE_NANOS) {
                 return session;
             }
-            session.close();
+            LOGOUTS.execute(session::close);
         }
         return open();
     }

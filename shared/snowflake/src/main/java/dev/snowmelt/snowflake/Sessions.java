@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import net.snowflake.client.api.connection.SnowflakeConnection;
 import net.snowflake.client.api.resultset.QueryStatus;
 import net.snowflake.client.api.resultset.SnowflakeResultSet;
@@ -79,13 +80,33 @@ final class Sessions implements AutoCloseable {
         }
     }
 
+    /** For objects in several schemas, whose names cannot page a listing. A full page counts as cut short. */
+    List<Row> showAll(String objects) {
+        List<Row> rows = rows("SHOW " + objects);
+        if (rows.size() >= PAGE_ROWS) {
+            throw new Fault(
+                    Fault.Kind.TOO_LARGE, "SHOW " + objects + " has more than the 10,000 rows that Snowflake lists.");
+        }
+        return rows;
+    }
+
     /** LIKE ignores case and has wildcards, so an object is found by its prefix and then its exact name. */
     Optional<Row> showOne(String objects, String schema, String name) {
-        return rows("SHOW " + objects + " IN SCHEMA " + schema + " STARTS WITH " + Quote.text(name) + " LIMIT "
-                        + PAGE_ROWS)
-                .stream()
+        return starting(objects, schema, name)
                 .filter(row -> row.text("name").equals(name))
                 .findFirst();
+    }
+
+    /** The names in the work schema that start so. */
+    List<String> workObjects(String objects, String prefix) {
+        return starting(objects, workSchema(), prefix)
+                .map(row -> row.text("name"))
+                .toList();
+    }
+
+    private Stream<Row> starting(String objects, String schema, String prefix) {
+        String start = prefix.isEmpty() ? "" : " STARTS WITH " + Quote.text(prefix);
+        return rows("SHOW " + objects + " IN SCHEMA " + schema + start + " LIMIT " + PAGE_ROWS).stream();
     }
 
     /** A statement that runs asynchronously. */

@@ -6,6 +6,7 @@ import dev.snowmelt.model.ports.Source;
 import dev.snowmelt.model.ports.SourceAccess;
 import dev.snowmelt.model.ports.SourceBatches;
 import dev.snowmelt.model.ports.SourceCatalog;
+import dev.snowmelt.model.ports.SourceEstate;
 import dev.snowmelt.model.ports.SourceProofs;
 import dev.snowmelt.model.ports.SourceScratch;
 import java.util.Map;
@@ -52,6 +53,11 @@ final class SnowflakeSource implements Source {
     @Override
     public SourceAccess access() {
         return access.get();
+    }
+
+    @Override
+    public SourceEstate estate() {
+        return new Estate(sessions(), stage());
     }
 
     private Stage stage() {

@@ -29,6 +29,10 @@ final class Stage {
                 .formatted(name, Quote.text("gcs://" + bucket + "/"), Quote.name(integration)));
     }
 
+    void drop() {
+        sessions.rows("DROP STAGE IF EXISTS " + name);
+    }
+
     /**
      * @param removed the SQL that tells a removed row from an added one
      * @param conditions on the rows, whose columns are in {@code batch}

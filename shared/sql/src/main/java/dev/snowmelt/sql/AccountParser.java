@@ -10,7 +10,7 @@ import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Snowflake's GRANT, REVOKE, SHOW and COPY, each from after its first word. */
+/** GRANT and REVOKE, and Snowflake's SHOW, COPY and EXECUTE, each from after its first word. */
 final class AccountParser {
     private final Cursor in;
     private final QueryParser queries;
@@ -20,7 +20,36 @@ final class AccountParser {
         this.queries = queries;
     }
 
+    Command execute() {
+        if (in.expectAny("TASK", "IMMEDIATE").equals("TASK")) {
+            return new Command.ExecuteTask(in.name());
+        }
+        Matcher block = Pattern.compile("(?is)\\s*BEGIN\\s(.*;)\\s*END\\s*;?\\s*")
+                .matcher(in.peek().text());
+        // A block inside a block would escape the limit on nesting.
+        if (!in.sees(Token.Kind.STRING)
+                || !block.matches()
+                || SqlParser.split(block.group(1), Dialect.SNOWFLAKE).stream()
+                        .anyMatch(piece -> piece.text().matches("(?is)EXECUTE\\b(?!\\s+TASK).*"))) {
+            throw in.expected("a text with BEGIN, plain statements and END");
+        }
+        in.next();
+        return new Command.Block(SqlParser.script(block.group(1), Dialect.SNOWFLAKE));
+    }
+
+    private Command access(boolean revoke) {
+        List<String> roles = in.commas(in::identifier);
+        in.expect("ON");
+        String kind = in.expectAny("TABLE", "VIEW");
+        Name object = in.name();
+        in.expect(revoke ? "FROM" : "TO");
+        return new Command.GrantAccess(revoke, roles, kind, object, in.commas(in::string));
+    }
+
     Command grant(boolean revoke) {
+        if (!in.isSnowflake()) {
+            return access(revoke);
+        }
         if (in.acceptAny("ROLE", "DATABASE ROLE") != null) {
             return new Command.GrantRole(revoke, in.name(), grantee(revoke));
         }
@@ -37,7 +66,10 @@ final class AccountParser {
                         "DATABASE",
                         "WAREHOUSE",
                         "INTEGRATION",
-                        "STAGE")
+                        "STAGE",
+                        "TASK",
+                        "PIPE",
+                        "STREAM")
                 : bulk + " " + in.expectAny("TABLES", "VIEWS", "DYNAMIC TABLES", "EXTERNAL TABLES", "ICEBERG TABLES");
         if (bulk != null) {
             in.expect("IN", "SCHEMA");
@@ -65,7 +97,17 @@ final class AccountParser {
 
     Command show() {
         String what = in.expectAny(
-                "TABLES", "VIEWS", "OBJECTS", "STREAMS", "SCHEMAS", "TRANSACTIONS", "GRANTS", "FUTURE GRANTS");
+                "TABLES",
+                "VIEWS",
+                "OBJECTS",
+                "STREAMS",
+                "TASKS",
+                "PIPES",
+                "DYNAMIC TABLES",
+                "SCHEMAS",
+                "TRANSACTIONS",
+                "GRANTS",
+                "FUTURE GRANTS");
         String like = in.accept("LIKE") ? in.string() : null;
         String scope =
                 in.acceptAny("IN ACCOUNT", "IN SCHEMA", "IN DATABASE", "ON TABLE", "ON SCHEMA", "TO ROLE", "OF ROLE");

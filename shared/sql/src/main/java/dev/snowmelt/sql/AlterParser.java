@@ -27,6 +27,10 @@ final class AlterParser {
         String kind = in.expectAny(DdlParser.KINDS);
         boolean ifExists = in.accept("IF", "EXISTS");
         Name name = in.name();
+        String state = in.acceptAny("SUSPEND", "RESUME");
+        if (state != null) {
+            return new Ddl.Alter(kind, name, ifExists, List.of(new Ddl.SetRunning(state.equals("RESUME"))));
+        }
         List<Ddl.Change> changes = new ArrayList<>();
         String verb = null;
         do {

@@ -240,6 +240,15 @@ final class Cursor {
                 Math.max(first.start(), tokens.get(Math.max(0, index - 1)).end()));
     }
 
+    /** Takes every token up to the next semicolon. */
+    String restOfStatement() {
+        Token first = peek();
+        while (!seesEnd()) {
+            next();
+        }
+        return textFrom(first);
+    }
+
     String textOf(Supplier<?> rule) {
         Token first = peek();
         var unused = rule.get();

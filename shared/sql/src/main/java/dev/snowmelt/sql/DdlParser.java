@@ -26,6 +26,8 @@ final class DdlParser {
         "DATABASE",
         "ROLE",
         "STAGE",
+        "TASK",
+        "PIPE",
         "TAG",
         "MASKING POLICY",
         "ROW ACCESS POLICY"
@@ -59,6 +61,7 @@ final class DdlParser {
             case "TABLE" -> table(header);
             case "VIEW", "DYNAMIC TABLE", "MATERIALIZED VIEW" -> view(header);
             case "STREAM" -> stream(header);
+            case "TASK", "PIPE" -> routine(kind, header);
             case "MASKING POLICY", "ROW ACCESS POLICY" -> policy(kind, header);
             default -> new Ddl.CreateObject(kind, header, options());
         };
@@ -155,6 +158,14 @@ final class DdlParser {
     private Ddl stream(Ddl.Header header) {
         in.expect("ON", "TABLE");
         return new Ddl.CreateStream(header, in.name(), queries.asOf(), options());
+    }
+
+    private Ddl routine(String kind, Ddl.Header header) {
+        Map<String, Expr> options = options();
+        List<Name> after = in.accept("AFTER") ? in.commas(in::name) : List.of();
+        String condition = in.accept("WHEN") ? in.textOf(expressions::expression) : null;
+        in.expect("AS");
+        return new Ddl.CreateRoutine(kind, header, options, after, condition, in.restOfStatement());
     }
 
     private Ddl policy(String kind, Ddl.Header header) {

@@ -63,11 +63,8 @@ public final class SqlParser {
         List<Piece> pieces = new ArrayList<>();
         while (!in.sees(Token.Kind.END)) {
             if (!in.accept(";")) {
-                Token first = in.peek();
-                while (!in.seesEnd()) {
-                    in.next();
-                }
-                pieces.add(new Piece(in.textFrom(first), first.at().line()));
+                int line = in.at().line();
+                pieces.add(new Piece(in.restOfStatement(), line));
             }
         }
         return pieces;
@@ -97,6 +94,7 @@ public final class SqlParser {
             case "GRANT", "REVOKE" -> account.grant(first.is("REVOKE"));
             case "SHOW" -> account.show();
             case "COPY" -> account.copy();
+            case "EXECUTE" -> account.execute();
             case "DESCRIBE", "DESC" -> describe();
             case "USE" ->
                 new Command.Use(

@@ -64,6 +64,14 @@ final class BigDefinitions {
                                     script.dataset(drop.name()), drop.name().last())
                             : Optional.of(script.table(drop.name())))
                     .ifPresent(project::drop));
+        } else if (ddl instanceof Ddl.CreateView create) {
+            script.query(compiler, create.query());
+            script.usage().waive();
+            transaction.commit(() -> new Serving(project)
+                    .createView(script.dataset(create.header().name()), create));
+        } else if (ddl instanceof Ddl.Drop drop && drop.kind().equals("VIEW")) {
+            transaction.commit(() -> new Serving(project)
+                    .dropView(script.dataset(drop.name()), drop.name().last(), drop.ifExists()));
         } else {
             throw Failure.unsupported("this DDL in GoogleSQL");
         }

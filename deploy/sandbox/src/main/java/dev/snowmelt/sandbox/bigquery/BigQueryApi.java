@@ -43,6 +43,7 @@ public final class BigQueryApi implements Function<Call, Reply> {
     public Reply apply(Call call) {
         try {
             return jobs(call)
+                    .or(() -> serving(call))
                     .or(() -> tables(call))
                     .or(() -> datasets(call))
                     .orElseThrow(() -> Refused.unsupported(call));
@@ -89,6 +90,19 @@ public final class BigQueryApi implements Function<Call, Reply> {
                                     "maxResults",
                                     query.path("maxResults").asText("50000")));
                 }));
+    }
+
+    private Optional<Reply> serving(Call call) {
+        Serving serving = new Serving(project);
+        return call.route("POST", TABLE + ":getIamPolicy")
+                .map(path -> serving.policy(path.get(0), path.get(1)))
+                .or(() -> call.route("GET", TABLE + "/rowAccessPolicies")
+                        .map(path -> serving.rowPolicies(path.get(0), path.get(1))))
+                .or(() -> call.route("POST", TABLE + "/rowAccessPolicies")
+                        .map(path -> serving.addRowPolicy(path.get(0), path.get(1), call.json())))
+                .or(() -> call.route("GET", TABLE)
+                        .flatMap(path -> serving.view(path.get(0), path.get(1)))
+                        .map(view -> Reply.ok(Resources.view(view))));
     }
 
     private Optional<Reply> tables(Call call) {

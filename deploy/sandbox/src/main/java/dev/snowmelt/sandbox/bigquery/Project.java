@@ -137,6 +137,7 @@ public final class Project {
 
     void drop(BigTable table) {
         ledger.remove(BigTable.class, key(table.dataset(), table.name()));
+        new Serving(this).forget(table.dataset(), table.name());
         store.drop(table.heap());
     }
 

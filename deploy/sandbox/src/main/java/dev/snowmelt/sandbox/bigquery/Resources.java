@@ -74,6 +74,15 @@ final class Resources {
         return resource;
     }
 
+    static ObjectNode view(Serving.BigView view) {
+        ObjectNode resource = Reply.object()
+                .put("kind", "bigquery#table")
+                .put("type", "VIEW")
+                .put("lastModifiedTime", "" + view.changedMicros() / 1000);
+        resource.putObject("view").put("query", view.query()).put("useLegacySql", false);
+        return resource.set("tableReference", reference(view.dataset(), view.name()));
+    }
+
     static ObjectNode schema(List<Rel.Field> fields) {
         ObjectNode schema = Reply.object();
         ArrayNode list = schema.putArray("fields");

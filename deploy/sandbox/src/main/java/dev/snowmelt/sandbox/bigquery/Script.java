@@ -28,6 +28,7 @@ import dev.snowmelt.sql.tree.Relation;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** One query job: its statements in order, with their variables, temporary tables and transaction. */
 final class Script implements GoogleRules.Environment, AutoCloseable {
     private static final String ROW_COUNT = "@@row_count";
+    private static final int MAX_VIEW_DEPTH = 16;
 
     private final Project project;
     private final Store store;
@@ -46,6 +48,7 @@ final class Script implements GoogleRules.Environment, AutoCloseable {
     private final Usage usage;
     private Transaction transaction;
     private boolean explicit;
+    private int viewDepth;
 
     /** @param affectedRows for a job that is one DML statement */
     record Outcome(
@@ -131,6 +134,8 @@ final class Script implements GoogleRules.Environment, AutoCloseable {
                     new BigDefinitions(project, this, transaction, compiler)
                             .contents(create, written -> {})
                             .id());
+        } else if (command instanceof Command.GrantAccess grant && !explicit) {
+            transaction.commit(() -> new Serving(project).grant(dataset(grant.object()), grant));
         } else if (command instanceof Ddl ddl && !explicit) {
             new BigDefinitions(project, this, transaction, compiler).run(ddl, location);
         } else {
@@ -231,6 +236,18 @@ final class Script implements GoogleRules.Environment, AutoCloseable {
                             reference.name().last());
         }
         Long own = temporaryHeap(reference.name());
+        Optional<Serving.BigView> view = own == null
+                ? new Serving(project)
+                        .view(dataset(reference.name()), reference.name().last())
+                : Optional.empty();
+        if (view.isPresent()) {
+            if (++viewDepth > MAX_VIEW_DEPTH) {
+                throw Failure.invalid("Views are nested more than " + MAX_VIEW_DEPTH + " deep.");
+            }
+            Rel rows = compiler.query(SqlParser.query(view.get().query(), Dialect.GOOGLE_SQL));
+            viewDepth--;
+            return rows;
+        }
         Heap heap = store.heap(own != null ? own : table(reference.name()).heap());
         if (own == null) {
             usage.read(table(reference.name()), heap);

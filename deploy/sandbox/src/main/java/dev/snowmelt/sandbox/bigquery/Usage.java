@@ -37,6 +37,11 @@ final class Usage {
         billed += referenced.values().stream()
                 .mapToLong(heap -> Math.max(store.bytes(heap), SMALLEST_BILL))
                 .sum();
+        waive();
+    }
+
+    /** Ends a statement that was only compiled. */
+    void waive() {
         scans.clear();
         referenced.clear();
     }

@@ -12,6 +12,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,8 @@ public final class Account {
     private final Ledger ledger;
     private final ObjectStore objects;
     private final Roles roles;
+    private final AccountUsage usage = new AccountUsage();
+    private final Set<ObjectName> busyGraphs = ConcurrentHashMap.newKeySet();
 
     record SnowSchema(String database, String name, List<SnowTable.Guard> tags) {}
 
@@ -73,6 +77,15 @@ public final class Account {
 
     Roles roles() {
         return roles;
+    }
+
+    AccountUsage usage() {
+        return usage;
+    }
+
+    /** The roots of the task graphs that are in a run. */
+    Set<ObjectName> busyGraphs() {
+        return busyGraphs;
     }
 
     void createSchema(String database, String name) {

@@ -61,6 +61,14 @@ final class Granting {
             }
         } else if (grant.on().endsWith("TABLE") || grant.on().equals("VIEW")) {
             onTable(session.resolve(object), grant);
+        } else if (Routines.isKind(grant.on())) {
+            ObjectName name = session.resolve(object);
+            String key = Routines.Routine.keyOf(grant.on(), name);
+            if (!roles.managesGrants(session.role)
+                    || account.ledger().get(Routines.Routine.class, key).isEmpty()) {
+                new Routines(account, session).get(grant.on(), name, Roles.OWNERSHIP);
+            }
+            change(key, grant);
         }
     }
 

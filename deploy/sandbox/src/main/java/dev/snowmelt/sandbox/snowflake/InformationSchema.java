@@ -68,6 +68,20 @@ final class InformationSchema {
 
     /** Policies are listed only to the table's owner, so an empty answer proves nothing. */
     Rel function(Arguments call) {
+        if (call.name().equals("CURRENT_TASK_GRAPHS")) {
+            return reading.typed(Rel.ofTexts(
+                    List.of("ROOT_TASK_NAME", "DATABASE_NAME", "SCHEMA_NAME", "STATE", "SCHEDULED_TIME"),
+                    account.busyGraphs().stream()
+                            .filter(root ->
+                                    account.roles().holdsAny(session.role, Routines.Routine.keyOf("TASK", root)))
+                            .map(root -> Result.row(
+                                    root.name(),
+                                    root.database(),
+                                    root.schema(),
+                                    "EXECUTING",
+                                    time(reading.nowMicros())))
+                            .toList()));
+        }
         boolean policies = call.name().equals("POLICY_REFERENCES");
         if (!policies && !call.name().equals("TAG_REFERENCES_ALL_COLUMNS")) {
             throw Failure.unsupported("the table function " + call.name());

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.snowmelt.sandbox.compile.Result;
 import dev.snowmelt.sandbox.store.Failure;
 import dev.snowmelt.sandbox.store.Heap;
+import dev.snowmelt.sandbox.store.Ledger;
 import dev.snowmelt.sandbox.store.Transaction;
 import dev.snowmelt.sql.tree.Command;
 import dev.snowmelt.sql.tree.Name;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -53,9 +55,14 @@ final class Listings {
         Name scope = show.scope();
         return switch (show.what()) {
             case "TABLES", "TABLES IN SCHEMA" -> tables(show, table -> table.kind() != SnowTable.Kind.VIEW);
-            case "VIEWS", "VIEWS IN SCHEMA" -> tables(show, table -> table.kind() == SnowTable.Kind.VIEW);
+            case "DYNAMIC TABLES", "DYNAMIC TABLES IN SCHEMA", "DYNAMIC TABLES IN ACCOUNT" ->
+                tables(show, table -> table.kind() == SnowTable.Kind.DYNAMIC);
+            case "TASKS", "TASKS IN SCHEMA", "TASKS IN ACCOUNT" -> routines(show, "TASK");
+            case "PIPES", "PIPES IN SCHEMA", "PIPES IN ACCOUNT" -> routines(show, "PIPE");
+            case "VIEWS", "VIEWS IN SCHEMA", "VIEWS IN DATABASE" ->
+                tables(show, table -> table.kind() == SnowTable.Kind.VIEW);
             case "OBJECTS", "OBJECTS IN SCHEMA" -> tables(show, table -> true);
-            case "STREAMS", "STREAMS IN SCHEMA" -> streams(show);
+            case "STREAMS", "STREAMS IN SCHEMA", "STREAMS IN ACCOUNT" -> streams(show);
             case "SCHEMAS", "SCHEMAS IN DATABASE" -> schemas(show, scope == null ? session.database : scope.last());
             case "TRANSACTIONS", "TRANSACTIONS IN ACCOUNT" ->
                 transactions(show.what().endsWith("ACCOUNT"));
@@ -83,8 +90,10 @@ final class Listings {
     private Result tables(Command.Show show, Predicate<SnowTable> which) {
         Stream<SnowTable> tables = page(
                 show,
-                account.visibleTables(schemaKey(show.scope()) + requireNonNullElse(show.startsWith(), ""), session.role)
-                        .filter(which),
+                account.ledger()
+                        .all(SnowTable.class, keyPrefix(show))
+                        .filter(which)
+                        .filter(table -> account.roles().isShown(session.role, table.rightsKey())),
                 table -> table.name().name());
         return Result.ofTexts(
                 List.of(
@@ -99,7 +108,9 @@ final class Listings {
                         "owner",
                         "retention_time",
                         "change_tracking",
-                        "is_dynamic"),
+                        "is_dynamic",
+                        "text",
+                        "scheduling_state"),
                 tables.map(table -> {
                             SnowTable.Settings settings = table.settings();
                             Heap heap = table.query() == null && show.what().startsWith("TABLES")
@@ -120,23 +131,50 @@ final class Listings {
                                     account.roles().owner(table),
                                     table.query() == null ? settings.retentionDays() : 0,
                                     settings.trackedSince() == null ? "OFF" : "ON",
-                                    flag(table.kind() == SnowTable.Kind.DYNAMIC));
+                                    flag(table.kind() == SnowTable.Kind.DYNAMIC),
+                                    table.query(),
+                                    account.ledger()
+                                                    .get(Routines.Suspended.class, "" + table.id())
+                                                    .isPresent()
+                                            ? "SUSPENDED"
+                                            : "ACTIVE");
                         })
+                        .toList());
+    }
+
+    /** A pipe's state is not listed. */
+    private Result routines(Command.Show show, String kind) {
+        return Result.ofTexts(
+                List.of("name", "database_name", "schema_name", "state", "predecessors", "condition", "definition"),
+                page(
+                                show,
+                                Routines.all(account, kind, keyPrefix(show))
+                                        .filter(routine -> account.roles().isShown(session.role, routine.key())),
+                                routine -> routine.name().name())
+                        .map(routine -> Result.row(
+                                routine.name().name(),
+                                routine.name().database(),
+                                routine.name().schema(),
+                                kind.equals("PIPE") ? null : routine.running() ? "started" : "suspended",
+                                Ledger.JSON.valueToTree(routine.after().stream()
+                                        .map(ObjectName::toString)
+                                        .toList()),
+                                routine.condition(),
+                                routine.body()))
                         .toList());
     }
 
     private Result streams(Command.Show show) {
         return Result.ofTexts(
-                List.of("name", "table_name", "stale", "mode"),
+                List.of("name", "database_name", "schema_name", "table_name", "stale", "mode"),
                 page(
                                 show,
-                                account.ledger()
-                                        .all(
-                                                Account.SnowStream.class,
-                                                schemaKey(show.scope()) + requireNonNullElse(show.startsWith(), "")),
+                                account.ledger().all(Account.SnowStream.class, keyPrefix(show)),
                                 stream -> stream.name().name())
                         .map(stream -> Result.row(
                                 stream.name().name(),
+                                stream.name().database(),
+                                stream.name().schema(),
                                 account.find(stream.table())
                                         .filter(table -> account.roles().sees(session.role, table))
                                         .map(table -> table.name().toString())
@@ -199,11 +237,14 @@ final class Listings {
         account.roles().on(Roles.ACCOUNT).stream()
                 .filter(grant -> grant.grantee().equals(role.name()))
                 .forEach(grant -> rows.add(Result.row(grant.privilege(), "ACCOUNT", "SANDBOX")));
-        // Only tables are guarded here, so every role holds the rest through PUBLIC.
+        // What is not guarded here, every role holds through PUBLIC.
         if (role.name().equals("PUBLIC")) {
             rows.addAll(List.of(
                     Result.row("USAGE", "WAREHOUSE", "SANDBOX"),
                     Result.row("USAGE", "INTEGRATION", Account.INTEGRATION)));
+            account.ledger()
+                    .all(Account.SnowStream.class, "")
+                    .forEach(stream -> rows.add(Result.row("SELECT", "STREAM", stream.name())));
             account.ledger().all(Account.SnowSchema.class, "").forEach(schema -> {
                 rows.add(Result.row("USAGE", "DATABASE", schema.database()));
                 Stream.of("USAGE", "CREATE TABLE", "CREATE STREAM", "CREATE STAGE")
@@ -211,11 +252,15 @@ final class Listings {
                                 rows.add(Result.row(privilege, "SCHEMA", schema.database() + "." + schema.name())));
             });
         }
+        BiConsumer<String, List<Object>> add = (key, object) -> account.roles().on(key).stream()
+                .filter(grant -> grant.grantee().equals(role.name()))
+                .forEach(grant -> rows.add(Result.row(grant.privilege(), object.get(0), object.get(1))));
         account.ledger()
                 .all(SnowTable.class, "")
-                .forEach(table -> account.roles().on(table.rightsKey()).stream()
-                        .filter(grant -> grant.grantee().equals(role.name()))
-                        .forEach(grant -> rows.add(Result.row(grant.privilege(), "TABLE", table.name()))));
+                .forEach(table -> add.accept(table.rightsKey(), List.of(Roles.typeOf(table), table.name())));
+        account.ledger()
+                .all(Routines.Routine.class, "")
+                .forEach(routine -> add.accept(routine.key(), List.of(routine.kind(), routine.name())));
         return Result.ofTexts(List.of("privilege", "granted_on", "name"), rows);
     }
 
@@ -227,6 +272,15 @@ final class Listings {
                         .filter(other -> other.inherits().contains(role))
                         .map(other -> Result.row(role, "ROLE", other.name()))
                         .toList());
+    }
+
+    private String keyPrefix(Command.Show show) {
+        if (show.what().endsWith("IN ACCOUNT")) {
+            return "";
+        }
+        return show.what().endsWith("IN DATABASE")
+                ? ObjectName.keyOf(requireNonNull(show.scope()).last())
+                : schemaKey(show.scope()) + requireNonNullElse(show.startsWith(), "");
     }
 
     private String schemaKey(@Nullable Name scope) {

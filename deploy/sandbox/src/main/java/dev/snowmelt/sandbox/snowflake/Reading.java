@@ -24,9 +24,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -45,6 +47,7 @@ final class Reading implements SnowflakeRules.Environment {
     private final Map<Account.SnowStream, Long> streams = new HashMap<>();
     private final List<Heap> heaps = new ArrayList<>();
     private final List<Heap> scans = new ArrayList<>();
+    private final Set<ObjectName> tablesRead = new LinkedHashSet<>();
 
     /** Views and policies read with their owner's rights, in their own schema. */
     private final Deque<SnowTable> views = new ArrayDeque<>();
@@ -73,6 +76,22 @@ final class Reading implements SnowflakeRules.Environment {
     /** The tables that the statement has read so far. */
     List<Heap> heaps() {
         return heaps;
+    }
+
+    Set<ObjectName> tablesRead() {
+        return tablesRead;
+    }
+
+    /** Gives a catalog view's times and documents their types, by the ends of the columns' names. */
+    Rel typed(Rel texts) {
+        return texts.map(column -> {
+            String typed = column.name().endsWith("_TIME")
+                    ? "C::TIMESTAMP_LTZ"
+                    : column.name().endsWith("_ACCESSED") ? "PARSE_JSON(C)" : "C";
+            Scope scope = rules.rootScope()
+                    .inner(List.of(new Scope.Source(null, List.of(new Rel.Output("C", column.value())))));
+            return new Rel.Output(column.name(), compiler.value(SqlParser.expression(typed, Dialect.SNOWFLAKE), scope));
+        });
     }
 
     /** Every read of a table counts it whole. A stream's changes count nothing. */
@@ -120,6 +139,9 @@ final class Reading implements SnowflakeRules.Environment {
         if (name.schema().equals("INFORMATION_SCHEMA")) {
             return new InformationSchema(account, session, this).view(name);
         }
+        if (name.database().equals("SNOWFLAKE") && name.schema().equals("ACCOUNT_USAGE")) {
+            return account.usage().view(name.name(), this);
+        }
         Optional<Account.SnowStream> stream = account.ledger().get(Account.SnowStream.class, name.key());
         if (stream.isPresent()) {
             return changes(stream.get(), role);
@@ -131,6 +153,7 @@ final class Reading implements SnowflakeRules.Environment {
         Heap heap = account.heap(table);
         heaps.add(heap);
         scans.add(heap);
+        tablesRead.add(name);
         return guarded(
                 table,
                 Rel.scan(

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Roles and what they may do with tables. Any user has every role, and no other kind of object is guarded. */
+/** Roles and what they may do with tables, tasks and pipes. Any user has every role, and no other kind of object is guarded. */
 final class Roles {
     static final String OWNERSHIP = "OWNERSHIP";
     static final String ACCOUNT = "account";
@@ -79,7 +79,11 @@ final class Roles {
     }
 
     String owner(SnowTable table) {
-        return on(table.rightsKey()).stream()
+        return owner(table.rightsKey());
+    }
+
+    String owner(String key) {
+        return on(key).stream()
                 .filter(grant -> grant.privilege().equals(OWNERSHIP))
                 .findFirst()
                 .orElseThrow()
@@ -87,11 +91,24 @@ final class Roles {
     }
 
     boolean sees(String role, SnowTable table) {
-        return held(role, table.rightsKey()).findAny().isPresent();
+        return holdsAny(role, table.rightsKey());
+    }
+
+    boolean holdsAny(String role, String key) {
+        return held(role, key).findAny().isPresent();
+    }
+
+    /** SHOW lists everything to a role that manages grants, though it may do nothing with it. */
+    boolean isShown(String role, String key) {
+        return holdsAny(role, key) || managesGrants(role);
     }
 
     boolean may(String role, SnowTable table, String privilege) {
-        return held(role, table.rightsKey()).anyMatch(name -> name.equals(privilege) || name.equals(OWNERSHIP));
+        return may(role, table.rightsKey(), privilege);
+    }
+
+    boolean may(String role, String key, String privilege) {
+        return held(role, key).anyMatch(name -> name.equals(privilege) || name.equals(OWNERSHIP));
     }
 
     boolean managesGrants(String role) {

@@ -58,7 +58,12 @@ public final class SnowflakeApi implements Function<Call, Reply> {
         this.account = account;
         this.hooks = hooks;
         this.workers = workers;
-        statements = new Statements(account, sessions.values(), hooks);
+        statements = new Statements(account, sessions.values(), hooks, workers);
+    }
+
+    /** Starts the tasks whose time has come. */
+    public void runSchedules() {
+        statements.tasks().runDue();
     }
 
     @Override

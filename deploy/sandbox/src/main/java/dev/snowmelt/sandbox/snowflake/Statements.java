@@ -18,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
 
 /** Runs one Snowflake statement in a session. */
 final class Statements {
@@ -33,17 +35,33 @@ final class Statements {
     private final Account account;
     private final Collection<Session> sessions;
     private final Hooks hooks;
+    private final TaskRuns tasks;
 
     /** @param type Snowflake's id for the kind of statement, which tells the driver whether it has rows */
     record Outcome(int type, Result result) {}
 
-    Statements(Account account, Collection<Session> sessions, Hooks hooks) {
+    Statements(Account account, Collection<Session> sessions, Hooks hooks, ExecutorService workers) {
         this.account = account;
         this.sessions = sessions;
         this.hooks = hooks;
+        tasks = new TaskRuns(
+                account,
+                hooks,
+                workers,
+                (session, command) ->
+                        run(session, command, UUID.randomUUID().toString()).result());
+    }
+
+    TaskRuns tasks() {
+        return tasks;
     }
 
     Outcome run(Session session, Command command, String queryId) {
+        // A block is no transaction: it ends at its first failure, and what came before stays.
+        if (command instanceof Command.Block block) {
+            block.commands().forEach(inner -> run(session, inner, queryId));
+            return new Outcome(SELECT, Result.ofTexts(List.of("anonymous block"), List.of(Result.row((Object) null))));
+        }
         if (command instanceof Command.Transaction control) {
             if (control != Command.Transaction.BEGIN) {
                 session.end(control == Command.Transaction.COMMIT);
@@ -68,6 +86,7 @@ final class Statements {
             if (!reading.heaps().isEmpty() || command instanceof Dml) {
                 hooks.count("snowflake warehouse statements", 1);
                 hooks.count("snowflake bytes scanned", reading.bytesScanned());
+                account.usage().record(queryId, session, reading);
             }
             if (command instanceof Dml || command instanceof Command.Unload) {
                 if (own == null) {
@@ -83,6 +102,7 @@ final class Statements {
     private Outcome execute(
             Session session, Transaction transaction, Reading reading, Command command, String queryId) {
         Listings listings = new Listings(account, session, sessions);
+        Routines routines = new Routines(account, session);
         if (command instanceof Command.Select select) {
             return new Outcome(
                     SELECT, Result.of(account.store().duck(), reading.query(select.query()), reading.rules()::wire));
@@ -108,6 +128,16 @@ final class Statements {
             use(session, use);
         } else if (command instanceof Command.AlterSession alter) {
             alter.parameters().keySet().forEach(name -> session.set(name, Options.text(alter.parameters(), name, "")));
+        } else if (command instanceof Command.ExecuteTask execute) {
+            tasks.start(routines.get("TASK", session.resolve(execute.task()), "OPERATE"));
+        } else if (command instanceof Ddl.CreateRoutine create) {
+            transaction.commit(() -> routines.create(create));
+        } else if (command instanceof Ddl.Drop drop && Routines.isKind(drop.kind())) {
+            transaction.commit(() -> routines.drop(drop));
+        } else if (command instanceof Ddl.Alter alter
+                && (Routines.isKind(alter.kind())
+                        || alter.changes().stream().anyMatch(Ddl.SetRunning.class::isInstance))) {
+            transaction.commit(() -> routines.alter(alter));
         } else if (command instanceof Ddl.Alter alter) {
             new Alterations(account, session, transaction, reading).alter(alter);
         } else {

@@ -50,6 +50,14 @@ final class SystemFunctions {
                         SnowflakeTypes.number(38, 0),
                         "%s000",
                         lastChange(account.table(session.resolve(call.constant(0)), session.role)));
+            case "SYSTEM$PIPE_STATUS" ->
+                Val.text("{\"executionState\":\""
+                        + (new Routines(account, session)
+                                        .get("PIPE", session.resolve(call.constant(0)), "MONITOR")
+                                        .running()
+                                ? "RUNNING"
+                                : "PAUSED")
+                        + "\"}");
             // A statement cannot be stopped here, which a caller must allow for in Snowflake too.
             case "SYSTEM$CANCEL_QUERY" -> Val.text("Identified SQL statement is not currently executing.");
             case "GET_DDL" -> Val.text(ddl(account.table(session.resolve(call.constant(1)), session.role)));

@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.io.Resources;
 import dev.snowmelt.model.ports.Console;
-import dev.snowmelt.model.state.Cutover;
 import dev.snowmelt.operator.Exit;
 import dev.snowmelt.operator.Main;
 import dev.snowmelt.operator.host.LocalStack;
+import dev.snowmelt.operator.view.CutoverReport;
 import dev.snowmelt.operator.view.Progress;
 import dev.snowmelt.operator.view.Rows;
 import dev.snowmelt.operator.view.StatusReport;
@@ -18,7 +18,6 @@ import dev.snowmelt.sql.Dialect;
 import dev.snowmelt.sql.SqlParser;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,16 +56,10 @@ public final class Demo {
         }
         chapter("The state event log.");
         command(Exit.DONE, "log");
-        Cutover cutover = stack.deployment()
-                .context("operator")
-                .journal()
-                .migration()
-                .read()
-                .state()
-                .cutover();
+        CutoverReport cutover =
+                StatusReport.read(stack.deployment().context("operator")).cutover();
         terminal.say("\nThe data is equal. Writes were frozen for "
-                + Terminal.seconds(requireNonNull(
-                        StatusReport.CutoverReport.of(cutover, Instant.now()).frozenMillis())) + " in the sandbox.");
+                + Terminal.seconds(requireNonNull(cutover.frozenMillis())) + " in the sandbox.");
     }
 
     private void corruptAndMend() {
@@ -77,6 +70,8 @@ public final class Demo {
     }
 
     private void cutOver(Shopkeeper writer) {
+        chapter("The checklist that the freeze enforces.");
+        command(Exit.DONE, "cutover", "check");
         chapter("The freeze turns the application away.");
         command(Exit.DONE, "cutover", "freeze", "--execute");
         terminal.say("\nAfter " + writer.commits() + " transactions, the application is told: "

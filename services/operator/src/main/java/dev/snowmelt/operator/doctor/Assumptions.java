@@ -1,6 +1,5 @@
 package dev.snowmelt.operator.doctor;
 
-import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.config.TableOptions;
 import dev.snowmelt.model.Digest;
 import dev.snowmelt.model.Fault;
@@ -11,7 +10,6 @@ import dev.snowmelt.model.plan.SourceTable;
 import dev.snowmelt.model.plan.TablePlan;
 import dev.snowmelt.model.plan.TargetName;
 import dev.snowmelt.model.ports.Source;
-import dev.snowmelt.model.ports.SourceAccess;
 import dev.snowmelt.model.ports.SourceBatches;
 import dev.snowmelt.model.ports.SourceCatalog;
 import dev.snowmelt.model.ports.Sources;
@@ -19,7 +17,6 @@ import dev.snowmelt.model.ports.TargetApplies;
 import dev.snowmelt.model.ports.TargetQuery;
 import dev.snowmelt.model.ports.TargetTables;
 import dev.snowmelt.model.proof.Tally;
-import dev.snowmelt.model.state.Access;
 import dev.snowmelt.model.state.Cut;
 import dev.snowmelt.runtime.Context;
 import java.time.Duration;
@@ -30,9 +27,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** What the batch protocol and the freeze rely on, where the vendors' documentation is silent or only implies it. */
+/** What the batch protocol relies on, where the vendors' documentation is silent or only implies it. */
 final class Assumptions {
-    private static final String TABLE = """
+    static final String TABLE = """
             CREATE TRANSIENT TABLE $T (ID NUMBER(38,0) PRIMARY KEY, CODE VARCHAR COLLATE 'en-ci', ON_DAY DATE DEFAULT '2024-01-01') CLUSTER BY (ON_DAY);
             INSERT INTO $T (ID, CODE) VALUES (1, 'fern'), (2, 'moss'), (2, 'moss'), (3, 'ivy')""";
 
@@ -208,28 +205,5 @@ final class Assumptions {
         Optional<Digest> result =
                 trial.source().proofs().digest(plan, null, null).await(id, Duration.ofMinutes(5));
         Finding.require(result.filter(digest -> digest.rows() == 4).isPresent(), "Its result could not be had.");
-    }
-
-    /** Only a cutover needs this. */
-    void ownershipMoves(Trial trial) {
-        SourceAccess access = trial.source().access();
-        TableName name = trial.names().table();
-        trial.run(TABLE);
-        trial.carry(Cut.Method.INITIAL_ROWS);
-        trial.run("DELETE FROM $T WHERE ID = 1");
-        Access before = access.read(name);
-        Inspection inspection = trial.source().catalog().inspect(trial.describe());
-        access.grant(name, new Access.Grant("SELECT", before.owner(), false));
-        access.transfer(name, Access.Grantee.role(context.migration().cutover().freezeRole()));
-        try {
-            Finding.require(!access.read(name).owner().equals(before.owner()), "Ownership did not move.");
-            Finding.require(
-                    trial.source().catalog().inspect(trial.describe()).equals(inspection),
-                    "Moving ownership counts as DDL, which adds a scan to the freeze.");
-            trial.carry(Cut.Method.CHANGES);
-            trial.prove(() -> {});
-        } finally {
-            access.transfer(name, before.owner());
-        }
     }
 }

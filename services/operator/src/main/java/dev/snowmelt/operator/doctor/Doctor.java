@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 /** Checks the setup and then, if that holds, tries the real path in scratch objects. */
 public final class Doctor {
     /** Raised whenever the checks change, so that an earlier pass no longer counts. */
-    private static final int EDITION = 2;
+    private static final int EDITION = 3;
 
     private final Deployment deployment;
     private final Context context;
@@ -92,10 +92,11 @@ public final class Doctor {
                             () -> requireNone(source.access().missingGrants(migration, List.of())))
                     .asWarning("Tables that it cannot see are not copied, and a cutover needs the freeze role."));
         }
-        Stream.of(
-                        migration.buckets().staging(),
-                        migration.buckets().log(),
-                        migration.cutover().pointerBucket())
+        Stream.concat(
+                        Stream.of(
+                                migration.buckets().staging(),
+                                migration.buckets().log()),
+                        migration.cutover().waves().stream().flatMap(wave -> wave.pointerBucket().stream()))
                 .distinct()
                 .forEach(bucket -> findings.add(Finding.of("bucket " + bucket + " is in an allowed location", () -> {
                     String location = context.buckets()
@@ -141,8 +142,10 @@ public final class Doctor {
                         : finding.asWarning("No table of this migration has such a column.");
             });
         }
-        trials.add(() -> trial(source, "streams outlive a move of ownership", assumptions::ownershipMoves)
-                .asWarning("Only a cutover needs this."));
+        new CutoverAssumptions(context)
+                .all()
+                .forEach((name, test) ->
+                        trials.add(() -> trial(source, name, test).asWarning("Only a cutover needs this.")));
         trials.add(() -> trial(
                         source,
                         "the job history tells our writes from those of others",

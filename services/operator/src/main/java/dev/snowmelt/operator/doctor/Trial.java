@@ -41,11 +41,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A scratch table that takes the services' own statements, one step at a time, and removes all that they make. */
 final class Trial implements AutoCloseable {
-    private static final Duration LIMIT = Duration.ofMinutes(10);
+    static final Duration LIMIT = Duration.ofMinutes(10);
 
     private final Context context;
     private final Source source;
@@ -84,11 +85,15 @@ final class Trial implements AutoCloseable {
         return source;
     }
 
-    /** Runs Snowflake statements, in which {@code $T} is the table and {@code $U} a second one. */
+    /** Runs Snowflake statements, in which {@code $T} is the table, {@code $U} a second one and {@code $V} a view. */
     void run(String script) {
         TableName table = names.table();
-        String other = Quote.name(table.database(), table.schema(), table.table() + "_OTHER");
-        SqlParser.split(script.replace("$T", Quote.table(table)).replace("$U", other), Dialect.SNOWFLAKE)
+        UnaryOperator<String> beside = suffix -> Quote.name(table.database(), table.schema(), table.table() + suffix);
+        SqlParser.split(
+                        script.replace("$T", Quote.table(table))
+                                .replace("$U", beside.apply("_OTHER"))
+                                .replace("$V", beside.apply("_VIEW")),
+                        Dialect.SNOWFLAKE)
                 .forEach(statement -> Rows.of(snowflake, statement.text()));
     }
 
@@ -266,7 +271,7 @@ final class Trial implements AutoCloseable {
         context.target().proofs().drop(names.work(names.pin(0, 0)));
     }
 
-    private static <T> T ended(Optional<T> result) {
+    static <T> T ended(Optional<T> result) {
         return result.orElseThrow(() ->
                 new Finding.Broken("A BigQuery job on a few rows did not end in " + LIMIT.toMinutes() + " minutes."));
     }

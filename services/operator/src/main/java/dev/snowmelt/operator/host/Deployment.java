@@ -17,11 +17,13 @@ import dev.snowmelt.model.plan.TargetName;
 import dev.snowmelt.model.ports.Console;
 import dev.snowmelt.model.ports.Courier;
 import dev.snowmelt.model.ports.Publisher;
+import dev.snowmelt.model.ports.SecretVersions;
 import dev.snowmelt.model.ports.Sources;
 import dev.snowmelt.runtime.Context;
 import dev.snowmelt.runtime.Couriers;
 import dev.snowmelt.runtime.GoogleClients;
 import dev.snowmelt.runtime.MigrationWatch;
+import dev.snowmelt.runtime.SecretManagerVersions;
 import dev.snowmelt.snowflake.Secrets;
 import dev.snowmelt.snowflake.SnowflakeConsole;
 import dev.snowmelt.snowflake.SnowflakeSources;
@@ -63,6 +65,10 @@ public final class Deployment implements AutoCloseable {
 
     public Sources sources() {
         return new SnowflakeSources(migration());
+    }
+
+    public SecretVersions secrets() {
+        return new SecretManagerVersions(migration().target());
     }
 
     public Courier courier() {

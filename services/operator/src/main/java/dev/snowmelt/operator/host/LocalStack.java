@@ -42,6 +42,7 @@ public final class LocalStack implements AutoCloseable {
                   bigquery: %s
                   storage: %s
                   pubsub: %s
+                  secretmanager: %s
 
             buckets:
               staging: sandbox-staging
@@ -93,6 +94,7 @@ public final class LocalStack implements AutoCloseable {
         urls.put("bigquery", Sandbox.url(ports.bigquery()));
         urls.put("storage", Sandbox.url(ports.storage()));
         urls.put("pubsub", Sandbox.url(ports.pubsub()));
+        urls.put("secretmanager", Sandbox.url(ports.storage()));
         return urls;
     }
 
@@ -130,7 +132,10 @@ public final class LocalStack implements AutoCloseable {
         GoogleSettings.Endpoints ours = new GoogleSettings.Endpoints(
                 Sandbox.url(sandbox.ports().bigquery()),
                 Sandbox.url(sandbox.ports().storage()),
-                Sandbox.url(sandbox.ports().pubsub()));
+                Sandbox.url(sandbox.ports().pubsub()),
+                kept.target().endpoints() == null || kept.target().endpoints().secretmanager() == null
+                        ? null
+                        : Sandbox.url(sandbox.ports().storage()));
         if (!kept.source().url().equals(Sandbox.url(sandbox.ports().snowflake()))
                 || !ours.equals(kept.target().endpoints())) {
             throw new InvalidMigrationFile(file

@@ -24,6 +24,7 @@ import dev.snowmelt.runtime.Handler;
 import dev.snowmelt.runtime.Inbox;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -54,7 +55,9 @@ public final class Server implements AutoCloseable {
         for (Service service : services) {
             Context context = deployment.context(service.label());
             Inbox inbox = new Inbox(service, context, handler(service, context));
-            int threads = deployment.migration().concurrency() + 4;
+            int threads = deployment.migration().concurrency()
+                    + deployment.migration().cutover().concurrency()
+                    + 4;
             ScheduledExecutorService handlers = pool(service.label(), threads);
             for (Topic topic : service.topics()) {
                 start(deployment
@@ -79,7 +82,8 @@ public final class Server implements AutoCloseable {
             case GCS_LOADER -> new Loader(context);
             case CDC_APPLIER -> new Applier(context);
             case RECONCILER -> new Reconciler(context, deployment.sources(), deployment.courier());
-            case CUTOVER_COORDINATOR -> new Coordinator(context, deployment.sources());
+            case CUTOVER_COORDINATOR ->
+                new Coordinator(context, deployment.sources(), deployment.courier(), deployment.secrets());
         };
     }
 
@@ -101,7 +105,10 @@ public final class Server implements AutoCloseable {
             inbox.onMessage(
                     message.getMessageId(),
                     message.getAttributesMap(),
-                    message.getData().toByteArray());
+                    message.getData().toByteArray(),
+                    Instant.ofEpochSecond(
+                            message.getPublishTime().getSeconds(),
+                            message.getPublishTime().getNanos()));
             reply.ack();
         } catch (RuntimeException e) {
             if (!stopping) {

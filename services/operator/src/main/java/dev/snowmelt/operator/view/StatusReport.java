@@ -1,71 +1,36 @@
 package dev.snowmelt.operator.view;
 
-import static java.util.Objects.requireNonNullElse;
-
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
+import dev.snowmelt.contracts.config.CutoverSettings;
+import dev.snowmelt.contracts.config.Wave;
 import dev.snowmelt.model.Parallel;
-import dev.snowmelt.model.state.Cutover;
-import dev.snowmelt.model.state.Freeze;
 import dev.snowmelt.model.state.MigrationState;
 import dev.snowmelt.model.state.TableState;
 import dev.snowmelt.operator.host.Deployment;
 import dev.snowmelt.runtime.Context;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** A migration at a glance, as {@code status} prints it. */
-public record StatusReport(String migration, boolean started, CutoverReport cutover, List<TableReport> tables) {
-    /** @param frozenMillis how long writes have been stopped, or were until the repoint or the thaw */
-    public record CutoverReport(
-            Phase phase,
-            @Nullable Long frozenMillis,
-            @Nullable Instant deadline,
-            @Nullable String reason) {
-        public static CutoverReport of(Cutover cutover, Instant now) {
-            Freeze freeze = cutover.freeze();
-            return new CutoverReport(
-                    cutover.phase(),
-                    freeze == null || cutover.phase() == Phase.CATCHING_UP
-                            ? null
-                            : Duration.between(freeze.begunAt(), requireNonNullElse(freeze.endedAt(), now))
-                                    .toMillis(),
-                    freeze != null && cutover.phase().isTimed() ? freeze.deadline() : null,
-                    cutover.aim().reason());
-        }
-
-        public String sentence() {
-            return "Cutover: " + phase.label() + "."
-                    + (frozenMillis == null || phase == Phase.READY
-                            ? ""
-                            : (deadline == null ? " The freeze lasted " : " Frozen for ")
-                                    + Terminal.seconds(frozenMillis) + ".")
-                    + (deadline == null
-                            ? ""
-                            : " The source thaws by itself at " + deadline.truncatedTo(ChronoUnit.SECONDS) + ".")
-                    + (reason == null ? "" : " It turned round: " + reason);
-        }
-    }
+/**
+ * A migration at a glance, as {@code status} prints it.
+ *
+ * @param cutover that of the wave that was asked about, or else the default wave's
+ * @param waves the other waves'
+ */
+public record StatusReport(
+        String migration,
+        boolean started,
+        CutoverReport cutover,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CutoverReport> waves,
+        List<TableReport> tables) {
 
     public static StatusReport read(Context context, Function<MigrationState, List<TableName>> which) {
-        MigrationState state = context.journal().migration().read().state();
-        Phase phase = state.cutover().phase();
-        return new StatusReport(
-                context.migration().name(),
-                state.run() != null,
-                CutoverReport.of(state.cutover(), context.clock().instant()),
-                Parallel.map(which.apply(state), Deployment.READ_WIDTH, table -> {
-                    TableState folded = context.journal().table(table).read().state();
-                    String label = !state.tables().containsKey(table)
-                            ? TableReport.CHECK
-                            : phase == Phase.REPOINTED ? "cut-over" : Json.label(folded.status());
-                    return TableReport.of(table, folded, label, context.clock().instant());
-                }));
+        return read(context, Wave.DEFAULT, which);
     }
 
     /** Every table and check. */
@@ -73,14 +38,56 @@ public record StatusReport(String migration, boolean started, CutoverReport cuto
         return read(context, state -> state.select(null, context.migration().checkNames()));
     }
 
+    /** The wave's tables, checks and smoke tests. */
+    public static StatusReport ofWave(Context context, String name) {
+        CutoverSettings settings = context.migration().cutover();
+        Wave wave = settings.waveOrDefault(name);
+        return read(
+                context,
+                name,
+                state -> Stream.of(state.tablesOf(name, settings), wave.checks(), wave.smokeTestNames())
+                        .flatMap(Collection::stream)
+                        .toList());
+    }
+
+    private static StatusReport read(Context context, String wave, Function<MigrationState, List<TableName>> which) {
+        MigrationState state = context.journal().migration().read().state();
+        return new StatusReport(
+                context.migration().name(),
+                state.run() != null,
+                CutoverReport.of(context, wave, state.wave(wave)),
+                state.waveNames(context.migration().cutover()).stream()
+                        .filter(other -> !other.equals(wave))
+                        .map(other -> CutoverReport.of(context, other, state.wave(other)))
+                        .toList(),
+                Parallel.map(which.apply(state), Deployment.READ_WIDTH, table -> {
+                    TableState folded = context.journal().table(table).read().state();
+                    Phase phase = state.phaseOf(table);
+                    String label = !state.tables().containsKey(table)
+                            ? TableReport.CHECK
+                            : phase == Phase.REPOINTED || phase == Phase.CLOSED
+                                    ? "cut-over"
+                                    : Json.label(folded.status());
+                    return TableReport.of(table, folded, label, context.clock().instant());
+                }));
+    }
+
     public StatusReport with(Samples samples) {
         return new StatusReport(
                 migration,
                 started,
                 cutover,
+                waves,
                 tables.stream()
                         .map(table -> table.with(samples.of(table.table())))
                         .toList());
+    }
+
+    /** One for each wave that there is anything to say of. */
+    Stream<String> cutoverSentences() {
+        return Stream.concat(Stream.of(cutover), waves.stream())
+                .filter(CutoverReport::isNews)
+                .map(CutoverReport::sentence);
     }
 
     public void print(Terminal terminal) {
@@ -100,9 +107,7 @@ public record StatusReport(String migration, boolean started, CutoverReport cuto
                     terminal.table("  ", Samples.cells(table.samples()));
                 }
             }
-            if (cutover.phase() != Phase.READY || cutover.reason() != null) {
-                terminal.say("\n" + cutover.sentence());
-            }
+            cutoverSentences().forEach(sentence -> terminal.say("\n" + sentence));
         });
     }
 }

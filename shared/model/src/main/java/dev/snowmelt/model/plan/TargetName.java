@@ -10,11 +10,15 @@ import java.util.regex.Pattern;
 /** A table in the migration's BigQuery project. */
 public record TargetName(String dataset, String table) {
     public static TargetName of(TableName source, TableOptions options) {
+        return of(source, options.dataset(), requireNonNullElse(options.targetTable(), source.table()));
+    }
+
+    public static TargetName of(TableName source, String datasetTemplate, String table) {
         String dataset = Pattern.compile("\\{(schema|database)}")
-                .matcher(options.dataset())
+                .matcher(datasetTemplate)
                 .replaceAll(part ->
                         Matcher.quoteReplacement(part.group(1).equals("schema") ? source.schema() : source.database()));
-        return new TargetName(dataset, requireNonNullElse(options.targetTable(), source.table()));
+        return new TargetName(dataset, table);
     }
 
     /** The reverse of {@link #toString}. Neither part can have a dot. */

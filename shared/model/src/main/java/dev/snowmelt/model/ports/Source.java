@@ -12,6 +12,8 @@ public interface Source extends AutoCloseable {
 
     SourceAccess access();
 
+    SourceEstate estate();
+
     @Override
     void close();
 }

@@ -14,4 +14,6 @@ public interface Target {
     TargetProofs proofs();
 
     TargetChecks checks();
+
+    TargetAccess access();
 }

@@ -3,6 +3,7 @@ package dev.snowmelt.model.ports;
 import dev.snowmelt.model.Names;
 import dev.snowmelt.model.plan.TablePlan;
 import dev.snowmelt.model.plan.TargetName;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ public interface TargetTables {
             @Nullable String owner, Map<String, String> columns, long modifiedMillis, long rows, boolean streaming) {}
 
     Optional<Description> describe(TargetName table);
+
+    /** The tables in the work dataset. */
+    List<String> workTables();
 
     /** Empty if there is no such dataset yet. */
     Optional<String> location(String dataset);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.snowmelt.model.Digest;
 import dev.snowmelt.model.plan.TablePlan;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +29,8 @@ public record Delivery(
         int attempt) {
     static final Delivery NONE = new Delivery(0, null, List.of(), 0, false, 1);
 
-    public record Applied(TablePlan plan, Digest digest, Instant cutAt, Instant at) {}
+    /** @param snapshotTook how long its last whole snapshot took, from the cut to the apply */
+    public record Applied(TablePlan plan, Digest digest, Instant cutAt, Instant at, Duration snapshotTook) {}
 
     /** @param parts the number of staging tables, once they are loaded */
     public record Pending(
@@ -105,7 +107,10 @@ public record Delivery(
                             ? batch.digest()
                             : requireNonNull(now).digest().plus(batch.digest()),
                     batch.cutAt(),
-                    at);
+                    at,
+                    now == null || (batch.snapshot() && !batch.mends())
+                            ? Duration.between(batch.cutAt(), at)
+                            : now.snapshotTook());
         }
         return new Delivery(
                 last,

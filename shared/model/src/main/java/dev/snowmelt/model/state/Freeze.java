@@ -1,6 +1,10 @@
 package dev.snowmelt.model.state;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.snowmelt.contracts.TableName;
+import dev.snowmelt.model.cutover.Feeder;
+import dev.snowmelt.model.cutover.Repoint;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -8,11 +12,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a freeze found before it changed anything. It outlives a thaw, so that a late REVOKE can be undone.
+ * What a freeze found before it changed anything, and how far it has come.
  *
+ * @param repoint null in a log whose repoint had only a pointer
+ * @param script the object in the log's bucket that thaws the source by hand
+ * @param drains how often the feeders that consume the wave's streams have been run
  * @param openTransactions those that were open when the last writer had been stopped; null until then
- * @param sourceMarks each table's identity and change token, from before the final delta
- * @param targetMarks when each target table was last changed, from before the proof
  * @param endedAt when applications were repointed or the source was thawed
  */
 public record Freeze(
@@ -20,24 +25,36 @@ public record Freeze(
         Instant deadline,
         String freezeRole,
         Map<TableName, Access> captured,
+        List<Feeder> feeders,
+        @Nullable Repoint repoint,
+        @Nullable String script,
+        int drains,
         @Nullable List<String> openTransactions,
-        Map<TableName, String> sourceMarks,
-        Map<TableName, Long> targetMarks,
         @Nullable Instant endedAt) {
-
-    public static Freeze begin(Instant at, Duration limit, String freezeRole, Map<TableName, Access> captured) {
-        return new Freeze(at, at.plus(limit), freezeRole, captured, null, Map.of(), Map.of(), null);
+    Freeze draining() {
+        return new Freeze(
+                begunAt,
+                deadline,
+                freezeRole,
+                captured,
+                feeders,
+                repoint,
+                script,
+                drains + 1,
+                openTransactions,
+                endedAt);
     }
 
     Freeze waitingFor(List<String> open) {
-        return new Freeze(begunAt, deadline, freezeRole, captured, open, sourceMarks, targetMarks, endedAt);
-    }
-
-    Freeze withMarks(Map<TableName, String> source, Map<TableName, Long> target) {
-        return new Freeze(begunAt, deadline, freezeRole, captured, openTransactions, source, target, endedAt);
+        return new Freeze(begunAt, deadline, freezeRole, captured, feeders, repoint, script, drains, open, endedAt);
     }
 
     Freeze ended(Instant at) {
-        return new Freeze(begunAt, deadline, freezeRole, captured, openTransactions, sourceMarks, targetMarks, at);
+        return new Freeze(
+                begunAt, deadline, freezeRole, captured, feeders, repoint, script, drains, openTransactions, at);
+    }
+
+    public long millisUntil(Instant now) {
+        return Duration.between(begunAt, requireNonNullElse(endedAt, now)).toMillis();
     }
 }

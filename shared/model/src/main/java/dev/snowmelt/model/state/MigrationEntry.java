@@ -1,26 +1,30 @@
 package dev.snowmelt.model.state;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.snowmelt.contracts.Action;
 import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
-import dev.snowmelt.model.Digest;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The entries of the migration's own series: its tables, its commands and its cutovers. */
-public sealed interface MigrationEntry extends Entry<MigrationState> {
+/** The entries of the migration's own series: its tables, its commands and, in {@link CutoverEntry}, its cutovers. */
+public sealed interface MigrationEntry extends Entry<MigrationState>
+        permits CutoverEntry,
+                MigrationEntry.Started,
+                MigrationEntry.TablesFound,
+                MigrationEntry.TablesLeft,
+                MigrationEntry.CommandAccepted,
+                MigrationEntry.CommandRejected {
     record Started(String run) implements MigrationEntry {
         @Override
         public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return new MigrationState(
-                    run, state.tables(), state.checks(), state.answers(), state.lastCommandAt(), state.cutover());
+            return state.withRun(run);
         }
     }
 
@@ -49,14 +53,15 @@ public sealed interface MigrationEntry extends Entry<MigrationState> {
             List<TableName> tables,
             boolean discardTargetWrites,
             @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean full,
-            @Nullable Long maxBytesBilled)
+            @Nullable Long maxBytesBilled,
+            @Nullable Order order)
             implements MigrationEntry {
         @Override
         public MigrationState applyTo(MigrationState before, Stamp stamp) {
             long request = stamp.number();
             MigrationState state =
                     before.answer(commandId, new MigrationState.Answer(request, keepUntil, null, false), stamp.at());
-            Cutover cutover = state.cutover();
+            Order given = requireNonNullElse(order, Order.PLAIN);
             return switch (action) {
                 case START, SYNC -> state.want(tables, wants -> wants.withSync(request));
                 case REPAIR ->
@@ -64,141 +69,56 @@ public sealed interface MigrationEntry extends Entry<MigrationState> {
                 case RECONCILE ->
                     state.wantProofs(
                             tables, wants -> wants.withProof(request, full, requireNonNullElse(maxBytesBilled, 0L)));
-                case CUTOVER_FREEZE -> aim(state, Phase.FROZEN, stamp);
-                case CUTOVER_FINAL_DELTA -> aim(state, Phase.VERIFIED, stamp);
-                case CUTOVER_RUN, CUTOVER_REPOINT -> aim(state, Phase.REPOINTED, stamp);
-                case CUTOVER_ROLLBACK ->
-                    state.with(cutover.turnBack("rolled back by command " + commandId, discardTargetWrites, stamp));
+                case CUTOVER_APPROVE -> state.hold(given.approvals(), false, stamp.at());
+                case CUTOVER_TICK ->
+                    state.change(
+                            given.wave(),
+                            cutover -> cutover.with(cutover.handover().tick(requireNonNull(given.consumer()))));
+                case CUTOVER_FREEZE,
+                        CUTOVER_FINAL_DELTA,
+                        CUTOVER_RUN,
+                        CUTOVER_REPOINT,
+                        CUTOVER_REHEARSE,
+                        CUTOVER_ROLLBACK,
+                        CUTOVER_CLOSE ->
+                    state.hold(given.approvals(), true, stamp.at())
+                            .change(
+                                    given.wave(),
+                                    cutover -> steer(cutover.heard(given.sentAt()), given, before, stamp));
             };
         }
 
-        private static MigrationState aim(MigrationState state, Phase goal, Stamp stamp) {
-            Cutover aimed = state.cutover().with(new Cutover.Aim(goal, null, false));
-            return aimed.phase() == Phase.READY
-                    ? state.with(aimed.enter(Phase.CATCHING_UP, stamp))
-                            .want(state.tables().keySet(), wants -> wants.withSync(stamp.number()))
-                    : state.with(aimed);
+        private Cutover steer(Cutover cutover, Order given, MigrationState state, Stamp stamp) {
+            if (action == Action.CUTOVER_ROLLBACK) {
+                return cutover.turnBack("rolled back by command " + commandId, discardTargetWrites, stamp);
+            }
+            Phase goal = switch (action) {
+                case CUTOVER_FREEZE -> Phase.FROZEN;
+                case CUTOVER_FINAL_DELTA -> Phase.VERIFIED;
+                case CUTOVER_CLOSE -> Phase.CLOSED;
+                default -> Phase.REPOINTED;
+            };
+            Cutover.Aim aim = new Cutover.Aim(goal, null, false, action == Action.CUTOVER_REHEARSE, given.overrides());
+            if (cutover.phase() == Phase.READY) {
+                return cutover.begin(order == null ? state.tables().keySet() : tables, aim, stamp);
+            }
+            return goal == Phase.CLOSED ? cutover.with(aim).enter(goal, stamp) : cutover.with(aim);
         }
     }
 
-    record CommandRejected(String commandId, Action action, Instant keepUntil, String reason, boolean fault)
-            implements MigrationEntry {
+    /** @param order of a rollback that found nothing to roll back, and still overtakes what was sent before it */
+    record CommandRejected(
+            String commandId,
+            Action action,
+            Instant keepUntil,
+            String reason,
+            boolean fault,
+            @Nullable Order order) implements MigrationEntry {
         @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.answer(
+        public MigrationState applyTo(MigrationState before, Stamp stamp) {
+            MigrationState state = before.answer(
                     commandId, new MigrationState.Answer(stamp.number(), keepUntil, reason, fault), stamp.at());
-        }
-    }
-
-    record FreezeBegun(Duration limit, String freezeRole, Map<TableName, Access> captured) implements MigrationEntry {
-        @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.with(state.cutover()
-                    .with(Freeze.begin(stamp.at(), limit, freezeRole, captured))
-                    .enter(Phase.FREEZING, stamp));
-        }
-    }
-
-    /** The grants were read back, and no role but the freeze role can begin to write. */
-    record WritersStopped(List<String> openTransactions) implements MigrationEntry {
-        @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.with(state.cutover().change(freeze -> freeze.waitingFor(openTransactions)));
-        }
-    }
-
-    /** The transactions that were open then have ended. */
-    record Frozen() implements MigrationEntry {
-        @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.with(state.cutover().enter(Phase.FROZEN, stamp));
-        }
-    }
-
-    record FinalDeltaBegun(Map<TableName, String> sourceMarks) implements MigrationEntry {
-        @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.with(state.cutover()
-                            .change(freeze -> freeze.withMarks(sourceMarks, Map.of()))
-                            .enter(Phase.APPLYING_FINAL_DELTA, stamp))
-                    .want(sourceMarks.keySet(), wants -> wants.withSync(stamp.number()));
-        }
-    }
-
-    record FinalDeltaApplied(Map<TableName, Long> positions, Map<TableName, Long> targetMarks)
-            implements MigrationEntry {
-        @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.with(state.cutover()
-                            .change(freeze -> freeze.withMarks(freeze.sourceMarks(), targetMarks))
-                            .enter(Phase.FINAL_DELTA_APPLIED, stamp))
-                    .want(positions.keySet(), wants -> wants.withProof(stamp.number(), true, 0));
-        }
-    }
-
-    record Verified(Map<TableName, Digest> digests) implements MigrationEntry {
-        @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.with(state.cutover().enter(Phase.VERIFIED, stamp));
-        }
-    }
-
-    record RepointBegun() implements MigrationEntry {
-        @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.with(state.cutover().enter(Phase.REPOINTING, stamp));
-        }
-    }
-
-    record Repointed(String pointer) implements MigrationEntry {
-        @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.with(state.cutover()
-                    .change(freeze -> freeze.ended(requireNonNullElse(freeze.endedAt(), stamp.at())))
-                    .enter(Phase.REPOINTED, stamp));
-        }
-    }
-
-    /** Competes with {@link RepointBegun} for one place in the log, so only one of them happens. */
-    record CutoverAborted(String reason) implements MigrationEntry {
-        @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.with(state.cutover().turnBack(reason, false, stamp));
-        }
-    }
-
-    /** @param discarded the tables whose targets have taken writes, and get a new snapshot */
-    record Unpointed(List<TableName> discarded) implements MigrationEntry {
-        @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.with(state.cutover().enter(Phase.THAWING, stamp))
-                    .want(discarded, wants -> wants.withSnapshot(stamp.number()));
-        }
-    }
-
-    /** BigQuery took a write while the pointer was being turned back, so it is turned forward again. */
-    record RollbackAborted(String reason) implements MigrationEntry {
-        @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.with(state.cutover()
-                    .with(new Cutover.Aim(Phase.REPOINTED, reason, false))
-                    .enter(Phase.REPOINTING, stamp));
-        }
-    }
-
-    /** The grants were read back, and are as they were captured. */
-    record Thawed() implements MigrationEntry {
-        @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.with(
-                    state.cutover().change(freeze -> freeze.ended(stamp.at())).enter(Phase.READY, stamp));
-        }
-    }
-
-    record PhasesAnnounced(long upTo) implements MigrationEntry {
-        @Override
-        public MigrationState applyTo(MigrationState state, Stamp stamp) {
-            return state.with(state.cutover().announced(upTo));
+            return order == null ? state : state.change(order.wave(), cutover -> cutover.heard(order.sentAt()));
         }
     }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
  * For each kind of work, the number of the migration entry that last asked it of a table.
  *
  * @param fullScan a proof that scans both sides, whatever stands from earlier ones
+ * @param targetScan a proof that scans at least the target, unless that is as it was last scanned
  * @param maxBytes the cap that the last proof's command gave its run, or 0
  */
 public record Wants(
@@ -13,18 +14,23 @@ public record Wants(
         long snapshot,
         long proof,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) long fullScan,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) long targetScan,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) long maxBytes) {
-    public static final Wants NONE = new Wants(0, 0, 0, 0, 0);
+    public static final Wants NONE = new Wants(0, 0, 0, 0, 0, 0);
 
     public Wants withSync(long request) {
-        return new Wants(request, snapshot, proof, fullScan, maxBytes);
+        return new Wants(request, snapshot, proof, fullScan, targetScan, maxBytes);
     }
 
     Wants withSnapshot(long request) {
-        return new Wants(request, request, proof, fullScan, maxBytes);
+        return new Wants(request, request, proof, fullScan, targetScan, maxBytes);
     }
 
     Wants withProof(long request, boolean full, long cap) {
-        return new Wants(sync, snapshot, request, full ? request : fullScan, cap);
+        return new Wants(sync, snapshot, request, full ? request : fullScan, targetScan, cap);
+    }
+
+    Wants withCutoverProof(long request, boolean scanning) {
+        return new Wants(sync, snapshot, request, fullScan, scanning ? request : targetScan, 0);
     }
 }

@@ -11,6 +11,9 @@ public sealed interface Command
                 Command.Select,
                 Command.Grant,
                 Command.GrantRole,
+                Command.GrantAccess,
+                Command.Block,
+                Command.ExecuteTask,
                 Command.Show,
                 Command.Describe,
                 Command.Use,
@@ -51,6 +54,15 @@ public sealed interface Command
             @Nullable Integer limit,
             @Nullable String from)
             implements Command {}
+
+    /** GoogleSQL's GRANT or REVOKE of IAM roles on a table or a view. */
+    record GrantAccess(boolean revoke, List<String> roles, String kind, Name object, List<String> principals)
+            implements Command {}
+
+    /** {@code EXECUTE IMMEDIATE 'BEGIN ...; END'} */
+    record Block(List<Command> commands) implements Command {}
+
+    record ExecuteTask(Name task) implements Command {}
 
     record Describe(Name table) implements Command {}
 

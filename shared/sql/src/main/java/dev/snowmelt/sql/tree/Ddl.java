@@ -47,6 +47,20 @@ public sealed interface Ddl extends Command {
 
     record CreatePolicy(String kind, Header header, List<ColumnDef> parameters, String bodyText) implements Ddl {}
 
+    /**
+     * A task or a pipe. Its body is not parsed.
+     *
+     * @param after a task's predecessors
+     */
+    record CreateRoutine(
+            String kind,
+            Header header,
+            Map<String, Expr> options,
+            List<Name> after,
+            @Nullable String condition,
+            String body)
+            implements Ddl {}
+
     /** A schema, database, role, stage or tag: anything that has only options. */
     record CreateObject(String kind, Header header, Map<String, Expr> options) implements Ddl {}
 
@@ -73,6 +87,9 @@ public sealed interface Ddl extends Command {
     record Rename(Name to) implements Change {}
 
     record Swap(Name with) implements Change {}
+
+    /** SUSPEND or RESUME. */
+    record SetRunning(boolean running) implements Change {}
 
     record SetOptions(Map<String, Expr> options) implements Change {}
 

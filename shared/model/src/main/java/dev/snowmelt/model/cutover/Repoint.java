@@ -1,0 +1,60 @@
+package dev.snowmelt.model.cutover;
+
+import com.google.common.collect.Lists;
+import dev.snowmelt.model.plan.TargetName;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a repoint changes, with what it found before. Its undo comes from this, and not from the migration file.
+ *
+ * @param grants only those that were not there already
+ */
+public record Repoint(String pointer, List<View> views, List<Grant> grants) {
+    /** @param before the view's query, if there was such a view */
+    public record View(
+            TargetName name, TargetName table, @Nullable String before) {}
+
+    public record Grant(TargetName on, boolean isView, boolean writes, List<String> principals) {
+        public static final String READER = "roles/bigquery.dataViewer";
+        public static final String WRITER = "roles/bigquery.dataEditor";
+
+        /** Narrowed to the principals who have the role, or who lack it. IAM ignores the case of an address. */
+        public Grant among(Map<String, Set<String>> roles, boolean having) {
+            Set<String> holders = roles.getOrDefault(role(), Set.of());
+            return new Grant(
+                    on,
+                    isView,
+                    writes,
+                    principals.stream()
+                            .filter(principal -> holders.stream().anyMatch(principal::equalsIgnoreCase) == having)
+                            .toList());
+        }
+
+        public String role() {
+            return writes ? WRITER : READER;
+        }
+    }
+
+    /** In at most so many parts, each of which has its views' grants. */
+    public List<Repoint> split(int most) {
+        List<TargetName> objects = Stream.concat(
+                        views.stream().map(View::name), grants.stream().map(Grant::on))
+                .distinct()
+                .toList();
+        return Lists.partition(objects, objects.size() / most + 1).stream()
+                .map(Set::copyOf)
+                .map(some -> new Repoint(
+                        pointer,
+                        views.stream()
+                                .filter(view -> some.contains(view.name()))
+                                .toList(),
+                        grants.stream()
+                                .filter(grant -> some.contains(grant.on()))
+                                .toList()))
+                .toList();
+    }
+}

@@ -1,0 +1,36 @@
+package dev.snowmelt.model.ports;
+
+import dev.snowmelt.model.cutover.Repoint;
+import dev.snowmelt.model.plan.TargetName;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Who may use the target, and the views and grants that hand it to them. */
+public interface TargetAccess {
+    /** @param query null for a table */
+    record Serving(@Nullable String query) {}
+
+    /** The principals of each role, on the table or view itself. */
+    Map<String, Set<String>> roles(TargetName table);
+
+    /** The same for a dataset. Roles on the project do not show. */
+    Map<String, Set<String>> roles(String dataset);
+
+    /** Whether it has a row access policy, or a column with a policy tag. */
+    boolean isGuarded(TargetName table);
+
+    Optional<Serving> serving(TargetName name);
+
+    void createDataset(String name);
+
+    /** These three give their job's end, in milliseconds. */
+    Optional<Long> hand(String job, Repoint repoint, Duration limit);
+
+    Optional<Long> takeBack(String job, Repoint repoint, Duration limit);
+
+    /** Runs as many statements as {@link #hand} would, and they do nothing. It also spends an id that is still free. */
+    Optional<Long> pretend(String job, Repoint repoint, Duration limit);
+}
