@@ -29,7 +29,9 @@ public record NamePart(String text, boolean quoted) {
 
     /** Quotes a part only where it could not be read back otherwise. */
     static String spell(String part) {
-        return part.matches("[^.\"*]+") ? part : '"' + part.replace("\"", "\"\"") + '"';
+        return !part.isEmpty() && part.indexOf('.') < 0 && part.indexOf('"') < 0 && part.indexOf('*') < 0
+                ? part
+                : '"' + part.replace("\"", "\"\"") + '"';
     }
 
     public boolean isWildcard() {
@@ -40,6 +42,9 @@ public record NamePart(String text, boolean quoted) {
     public boolean matches(String name) {
         if (quoted) {
             return text.equals(name);
+        }
+        if (text.equals("*") || !isWildcard()) {
+            return isWildcard() || text.equalsIgnoreCase(name);
         }
         String regex = Stream.of(text.split("\\*+", -1)).map(Pattern::quote).collect(joining(".*"));
         return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)

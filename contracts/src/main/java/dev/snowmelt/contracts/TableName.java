@@ -1,11 +1,8 @@
 package dev.snowmelt.contracts;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A Snowflake table, each part spelled as the catalog has it. */
 public record TableName(String database, String schema, String table) implements Comparable<TableName> {
@@ -22,7 +19,7 @@ public record TableName(String database, String schema, String table) implements
     @JsonValue
     @Override
     public String toString() {
-        return Stream.of(database, schema, table).map(NamePart::spell).collect(joining("."));
+        return NamePart.spell(database) + "." + NamePart.spell(schema) + "." + NamePart.spell(table);
     }
 
     @Override

@@ -58,8 +58,8 @@ final class CutoverBench {
     }
 
     void run() throws Exception {
-        if (!Boolean.getBoolean("many")) oneTable();
-        if (!Boolean.getBoolean("one")) manyTables();
+        oneTable();
+        manyTables();
     }
 
     private void oneTable() throws IOException {
@@ -180,7 +180,13 @@ final class CutoverBench {
         rig.stack.sandbox().hooks().tap((service, call, proceed) -> proceed.get());
         if (step[0].equals("run")) {
             assertThat(run.json().at("/cutover/phase").asText()).isEqualTo("repointed");
-            rig.cli("cutover", "rollback", "--execute").expect(0);
+            rig.cli(
+                            "cutover",
+                            "rollback",
+                            "--execute",
+                            "--override",
+                            "target-writers=spares reading every table's grants")
+                    .expect(0);
         }
         return watch.window.join();
     }

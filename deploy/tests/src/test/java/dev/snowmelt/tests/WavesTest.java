@@ -50,7 +50,8 @@ class WavesTest {
                     CREATE DYNAMIC TABLE DOUBLED TARGET_LAG = '1 minute' WAREHOUSE = SANDBOX AS SELECT ID * 2 AS ID FROM ORDERS;
                     INSERT INTO ORDERS (ID) VALUES (1), (2)""");
             rig.start().expect(0);
-            rig.tamper("CREATE SCHEMA serving; CREATE VIEW serving.ORDERS AS SELECT 0 AS ID");
+            rig.tamper(
+                    "CREATE SCHEMA serving; CREATE TABLE serving.OLD (ID INT64); CREATE VIEW serving.BOOKED AS SELECT * FROM serving.OLD; CREATE VIEW serving.ORDERS AS SELECT 0 AS ID; GRANT `roles/bigquery.dataViewer` ON VIEW serving.ORDERS TO 'group:analysts@example.com'");
             assertThat(running(rig)).containsExactly("BOOK", "CRAWL", "SHIP", "DOUBLED", "INBOX");
             assertThat(rig.cli("cutover", "run", "--execute").expect(1).err()).contains("--wave: sales, default");
 
@@ -77,11 +78,14 @@ class WavesTest {
         }
     }
 
+    /** One view's earlier query no longer compiles, which holds up nothing. */
     private void rollBack(Rig rig, Receiver receiver) {
+        rig.tamper("DROP TABLE serving.OLD");
         rig.cli("cutover", "rollback", "--wave", "sales", "--execute").expect(0);
         assertThat(running(rig)).containsExactly("BOOK", "CRAWL", "SHIP", "DOUBLED", "INBOX");
         assertThat(rig.target("SELECT * FROM serving.ORDERS")).containsExactly("0");
         assertThat(rig.members("PUBLIC", "ORDERS")).isEmpty();
+        assertThat(rig.members("serving", "ORDERS")).hasSize(1);
         assertThat(pointer(rig)).isEqualTo("snowflake");
         Rig.eventually(() -> assertThat(receiver.bodies)
                 .extracting(body ->
@@ -159,11 +163,19 @@ class WavesTest {
             assertThat(rig.pointer("pointer.json")).isEqualTo("bigquery");
             assertThat(rig.members("PUBLIC", "ORDERS")).hasSize(1);
 
+            rig.source("CREATE TABLE LATE (ID INT)");
+            assertThat(rig.json("cutover", "check", "close").expect(1).line("proof"))
+                    .contains("new tables", "SANDBOX.PUBLIC.LATE");
             Supplier<List<JsonNode>> alerts = rig.listen("cutover", "cutover.alert");
+            rig.source("GRANT INSERT ON TABLE ORDERS TO ROLE PUBLIC");
             rig.as("SNOWMELT_FROZEN", "INSERT INTO ORDERS (ID) VALUES (3)").expect(0);
             rig.stack.deployment().context("test").publish(new Payload.Tick());
-            Rig.eventually(
-                    () -> assertThat(alerts.get().toString()).contains("Snowflake has changed since the final delta"));
+            Rig.eventually(() -> assertThat(alerts.get().toString())
+                    .contains(
+                            "Snowflake has changed since the final delta",
+                            "frozen again",
+                            "revoke INSERT from PUBLIC"));
+            rig.as("PUBLIC", "INSERT INTO ORDERS (ID) VALUES (4)").expect(1);
             assertThat(rig.json("cutover", "check", "close").expect(1).line("proof"))
                     .contains("failed", "SANDBOX.PUBLIC.ORDERS");
         }

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 /** Decides whether a cutover command may be carried out now. It changes nothing. */
 record Admission(
         Scene scene, Payload.Command command, @Nullable Instant sentAt) {
+    private static final int MOST_TABLES = 3_000;
+
     static Admission of(
             Context context, Source source, MigrationState state, Payload.Command command, @Nullable Instant sentAt) {
         if (command.tables() != null && !command.tables().isEmpty()) {
@@ -105,6 +107,11 @@ record Admission(
             throw new CommandDesk.Rejection(
                     "Wave " + scene.name() + " has no table. Correct its `tables`, or run `snowmelt sync`.");
         }
+        if (scene.tables().size() > MOST_TABLES && phase == Phase.READY) {
+            throw new CommandDesk.Rejection(
+                    "Wave " + scene.name() + " has more than " + Words.count(MOST_TABLES, "table")
+                            + ", whose grants IAM's quota lets no handler read in time. Split it under `cutover.waves`.");
+        }
         command.overrides().forEach(Admission::requireOverridable);
     }
 
@@ -119,12 +126,16 @@ record Admission(
             } else if (phase.isHandedOver()) {
                 List<TableName> written = command.discardTargetWrites()
                         ? List.of()
-                        : Scene.having(new TargetWrites(scene).find(true), TargetWrites.Sign.WRITTEN::equals);
+                        : Scene.having(
+                                new TargetWrites(scene, scene.now().toEpochMilli()).find(true),
+                                TargetWrites.Sign.WRITTEN::equals);
                 if (!written.isEmpty()) {
                     throw new CommandDesk.Rejection(TargetWrites.refusal(written));
                 }
-                enforce(List.of(new TargetSurvey(scene, scene.states(scene.tables()))
-                        .writers(Repointer.planOf(scene, scene.freeze()).grants())));
+                if (!command.overrides().containsKey(ChecklistLine.Item.TARGET_WRITERS.label())) {
+                    enforce(List.of(new TargetSurvey(scene, scene.states(scene.tables()))
+                            .writers(Repointer.planOf(scene, scene.freeze()))));
+                }
             }
         } catch (Fault | InvalidMigrationFile e) {
             throw new CommandDesk.Rejection(requireNonNull(e.getMessage()), true);
@@ -133,11 +144,11 @@ record Admission(
 
     /** What must hold before a close. */
     List<ChecklistLine> closing() {
-        List<TableName> written = Marks.writtenSinceFinalDelta(scene);
         return List.of(
-                written.isEmpty()
-                        ? ChecklistLine.ok(ChecklistLine.Item.PROOF, "Snowflake has not changed since the final delta.")
-                        : ChecklistLine.failed(ChecklistLine.Item.PROOF, Marks.sourceWasWritten(written), null),
+                Sentry.slipped(scene)
+                        .map(what -> ChecklistLine.failed(ChecklistLine.Item.PROOF, what, null))
+                        .orElse(ChecklistLine.ok(
+                                ChecklistLine.Item.PROOF, "Snowflake has not changed since the final delta.")),
                 ChecklistLine.unless(
                         ChecklistLine.Item.CONSUMERS,
                         scene.cutover().unticked(scene.wave()),

@@ -170,7 +170,7 @@ public final class Briefing {
                             steps.add("  " + (view.before() == null ? "drop" : "restore") + " view " + view.name()));
             point(steps, repoint, "snowflake");
             if (command.discardTargetWrites()) {
-                Scene.having(new TargetWrites(scene).find(false), TargetWrites.Sign.WRITTEN::equals)
+                Scene.having(new TargetWrites(scene, 0).find(false), TargetWrites.Sign.WRITTEN::equals)
                         .forEach(table -> steps.add(
                                 "Replace the rows of " + table + "'s target, losing its writes since the repoint."));
             }

@@ -117,7 +117,8 @@ record Checklist(Scene scene, Survey survey, @Nullable List<TableName> moved) {
 
     private Optional<Instant> recentFullMatch(TableName name) {
         Duration fullEvery = scene.context().migration().options(name).proof().fullEvery();
-        return Optional.ofNullable(survey.tables().get(name)).map(TableState::custody)
+        return Optional.ofNullable(survey.tables().get(name))
+                .map(TableState::custody)
                 .map(Custody::proved)
                 .map(Custody.Match::fullAt)
                 .filter(at -> at.plus(fullEvery).isAfter(scene.now()));
@@ -240,7 +241,10 @@ record Checklist(Scene scene, Survey survey, @Nullable List<TableName> moved) {
                                 .map(table -> "an inherited grant on " + table),
                         Scene.having(
                                         survey.tables(),
-                                        table -> EnumSet.of(SourceTable.Kind.OTHER, SourceTable.Kind.VIEW)
+                                        table -> EnumSet.of(
+                                                        SourceTable.Kind.OTHER,
+                                                        SourceTable.Kind.EXTERNAL_TABLE,
+                                                        SourceTable.Kind.VIEW)
                                                 .contains(Survey.kindOf(table)))
                                 .stream()
                                 .map(table -> "whatever feeds " + table),
@@ -262,7 +266,7 @@ record Checklist(Scene scene, Survey survey, @Nullable List<TableName> moved) {
     }
 
     private ChecklistLine targetWriters() {
-        return survey.target().writers(List.of());
+        return survey.target().writers(null);
     }
 
     private ChecklistLine policies() {
@@ -291,7 +295,7 @@ record Checklist(Scene scene, Survey survey, @Nullable List<TableName> moved) {
     }
 
     private ChecklistLine estimate() {
-        Estimate estimate = Estimate.of(scene, survey.tables());
+        Estimate estimate = Estimate.of(scene, survey.tables(), survey.repoint());
         Duration deadline = scene.wave().limits().deadline();
         String evidence = estimate.sentence() + " The deadline is " + Words.duration(deadline) + ".";
         return estimate.length().compareTo(deadline) <= 0

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Comparators;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.Words;
+import dev.snowmelt.model.cutover.Repoint;
 import dev.snowmelt.model.state.Baseline;
 import dev.snowmelt.model.state.Cutover;
 import dev.snowmelt.model.state.TableState;
@@ -26,7 +27,10 @@ record Estimate(Duration length, boolean rehearsed, List<TableName> rebuilds) {
 
     private static final Duration EACH_TABLE = Duration.ofSeconds(2);
 
-    static Estimate of(Scene scene, Map<TableName, TableState> tables) {
+    /** IAM's quota in a region, which a rehearsal does not meet. */
+    private static final int GRANTS_A_MINUTE = 1_000;
+
+    static Estimate of(Scene scene, Map<TableName, TableState> tables, Repoint repoint) {
         Cutover.Rehearsal rehearsal = scene.cutover().past().rehearsal();
         int width = scene.settings().concurrency();
         boolean rehearsed =
@@ -43,7 +47,11 @@ record Estimate(Duration length, boolean rehearsed, List<TableName> rebuilds) {
                         .multipliedBy(2))
                 .toList();
         Duration shared = each.stream().reduce(Duration.ZERO, Duration::plus).dividedBy(width);
-        return new Estimate(base.plus(each.stream().reduce(shared, Comparators::max)), rehearsed, rebuilds);
+        return new Estimate(
+                base.plus(each.stream().reduce(shared, Comparators::max))
+                        .plusMinutes(repoint.grants().size() / GRANTS_A_MINUTE),
+                rehearsed,
+                rebuilds);
     }
 
     /** No stream follows it, a policy makes every proof a full one, or it is being replaced again and again. */

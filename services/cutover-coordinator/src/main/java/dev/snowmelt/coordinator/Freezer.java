@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.snowmelt.contracts.TableName;
+import dev.snowmelt.contracts.Words;
 import dev.snowmelt.model.Fault;
 import dev.snowmelt.model.Parallel;
 import dev.snowmelt.model.cutover.Feeder;
 import dev.snowmelt.model.cutover.SourceChange;
+import dev.snowmelt.model.cutover.SourceObject;
 import dev.snowmelt.model.ports.Source;
 import dev.snowmelt.model.state.Access;
 import dev.snowmelt.model.state.Freeze;
@@ -16,6 +18,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -30,6 +33,7 @@ final class Freezer {
     private final Source source;
     private final Freeze freeze;
     private final Access.Grantee frozen;
+    private final Set<TableName> vanished = new ConcurrentSkipListSet<>();
 
     Freezer(Scene scene, Freeze freeze) {
         this.scene = scene;
@@ -97,6 +101,9 @@ final class Freezer {
                     List<SourceChange> due = due(table);
                     if (!due.isEmpty()) {
                         fence.change(due);
+                        scene.alert(
+                                "These grants came after the freeze had captured the others, so a thaw does not give them back: "
+                                        + Words.list(due) + ".");
                     }
                 });
     }
@@ -116,10 +123,13 @@ final class Freezer {
 
     /** Freezes again what has been opened since. Gives what can still write after that. */
     List<String> hold() {
-        if (unfrozen().isEmpty()) {
+        List<String> opened = unfrozen();
+        if (opened.isEmpty()) {
             return List.of();
         }
         try (Fence fence = Fence.raise(scene)) {
+            scene.alert(
+                    "Someone has opened these in Snowflake, and they are frozen again: " + Words.list(opened) + ".");
             stopFeeders(fence);
             freeze(
                     fence,
@@ -129,13 +139,20 @@ final class Freezer {
         return unfrozen();
     }
 
-    /** Gives what is not back when it is read again. One table's fault keeps no other frozen. */
+    /** Gives what is not back when it is read again. One table's fault keeps no other frozen. Feeders start in their order. */
     List<String> thaw(Fence fence) {
         List<TableName> failed = thawTables(fence, table -> true);
+        if (!vanished.isEmpty()) {
+            scene.alert("These tables are gone, and were not thawed: " + Words.list(vanished)
+                    + ". If their schema was renamed, " + frozen.name()
+                    + " still owns them: put its new name into the thaw script, and run that.");
+        }
         return Stream.concat(
                         failed.stream().map(TableName::toString),
-                        eachFeeder(feeder -> Collections.disjoint(feeder.writes(), failed) && start(fence, feeder))
-                                .stream())
+                        freeze.feeders().stream()
+                                .filter(feeder ->
+                                        !Collections.disjoint(feeder.writes(), failed) || !start(fence, feeder))
+                                .map(Feeder::toString))
                 .toList();
     }
 
@@ -185,7 +202,8 @@ final class Freezer {
             if (!runs(feeder) && !unlessMissing(() -> fence.change(List.of(new SourceChange.Start(feeder))))) {
                 return true;
             }
-            return runs(feeder);
+            // A pipe can have stopped for a cause of its own, such as a stage that was dropped.
+            return runs(feeder) || feeder.kind() == SourceObject.Kind.PIPE;
         });
     }
 
@@ -215,6 +233,7 @@ final class Freezer {
             return Optional.of(source.access().read(table));
         } catch (Fault fault) {
             if (fault.is(Fault.Kind.MISSING) && source.catalog().describe(table).isEmpty()) {
+                vanished.add(table);
                 return Optional.empty();
             }
             throw fault;

@@ -56,9 +56,15 @@ final class Freezing {
         if (!eventually(this::tasksAreIdle)) {
             return Next.Wait.AGAIN;
         }
-        freezer.freeze(fence, table -> !freezer.isDrainedInto(table));
+        freezer.freeze(
+                fence, table -> !freezer.isDrainedInto(table) && scene.freeze().inputTransactions() == null);
         if (!freezer.draining().isEmpty()) {
-            if (!haveEnded(scene.source().access().openTransactions())) {
+            List<String> open = scene.freeze().inputTransactions();
+            if (open == null) {
+                return new Next.Log(new CutoverEntry.InputsFrozen(
+                        scene.label(), List.copyOf(scene.source().access().openTransactions())));
+            }
+            if (!haveEnded(open)) {
                 return Next.Wait.AGAIN;
             }
             List<Feeder> behind = undrained();

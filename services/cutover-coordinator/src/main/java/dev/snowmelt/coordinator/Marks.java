@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import dev.snowmelt.contracts.TableName;
-import dev.snowmelt.contracts.Words;
 import dev.snowmelt.model.Hashes;
 import dev.snowmelt.model.Parallel;
 import dev.snowmelt.model.ports.SourceCatalog;
@@ -45,11 +44,5 @@ record Marks(Map<TableName, String> values) {
                         && scene.context().migration().includes(mark.getKey(), false));
         Map<TableName, String> now = scene.source().catalog().marks(then.keySet());
         return Scene.havingNamed(then, (table, mark) -> !mark.startsWith(now.getOrDefault(table, "gone") + DDL));
-    }
-
-    static String sourceWasWritten(List<TableName> written) {
-        return "Snowflake has changed since the final delta, and BigQuery does not have those changes: "
-                + Words.list(written)
-                + ". Find the writer. Then roll back, or carry its rows over and list the table under `except`.";
     }
 }

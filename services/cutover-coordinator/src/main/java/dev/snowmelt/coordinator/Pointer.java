@@ -44,7 +44,9 @@ record Pointer(SecretVersions secrets) {
         if (pointer.startsWith(SECRET)) {
             if (scene.latest().isInPhaseOf(scene)) {
                 secrets.add(pointer.substring(SECRET.length()), contents);
-                mend(scene.latest(), pointer);
+                Optional.of(scene.latest())
+                        .filter(latest -> !latest.isInPhaseOf(scene))
+                        .ifPresent(latest -> mend(latest, pointer));
             }
             return;
         }

@@ -39,17 +39,31 @@ record Repointer(Scene scene, Pointer pointer, Notices notices) {
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(8);
 
     private interface Job {
-        Optional<Long> run(String id, Repoint part, Duration limit);
+        boolean run(String id, Repoint part, Duration limit);
     }
 
     /** A log from before there were views and grants has only a pointer to move. */
     static Repoint planOf(Scene scene, Freeze freeze) {
-        return requireNonNullElse(freeze.repoint(), new Repoint(scene.wave().pointer(), List.of(), List.of()));
+        return requireNonNullElse(
+                freeze.repoint(), new Repoint(scene.wave().pointer(), List.of(), List.of(), List.of()));
     }
 
     Next repoint() {
         return attempt(() -> {
-            if (!run(handover().attempt(), access()::hand)) {
+            // After a delay the last look is stale: someone may even have thawed the source by hand.
+            if (scene.cutover().aim().reason() == null
+                    && scene.now().isAfter(scene.cutover().enteredAt().plus(Turn.PATIENCE))) {
+                List<String> open = new Freezer(scene, scene.freeze()).hold();
+                List<TableName> written = Marks.writtenSinceFinalDelta(scene);
+                if (!open.isEmpty() || !written.isEmpty()) {
+                    return scene.abort("Snowflake was open to writes while the repoint was held up: "
+                            + Words.list(written.isEmpty() ? open : written) + ".");
+                }
+            }
+            if (!run(
+                    plan(),
+                    "" + handover().attempt(),
+                    (id, part, limit) -> access().hand(id, part, handover().trouble() != null, limit))) {
                 return Next.Wait.AGAIN;
             }
             return afterJobs(() -> {
@@ -62,7 +76,7 @@ record Repointer(Scene scene, Pointer pointer, Notices notices) {
 
     /** As many jobs and calls, and none changes anything. */
     Next rehearse() {
-        if (!run(scene.cutover().entered(), access()::pretend)) {
+        if (!run(plan(), "" + scene.cutover().entered(), access()::pretend)) {
             return Next.Wait.AGAIN;
         }
         pointer.read(scene.context(), plan().pointer());
@@ -76,7 +90,9 @@ record Repointer(Scene scene, Pointer pointer, Notices notices) {
 
     private Next undo() {
         // An id that is spent on a job that does nothing can no longer be used by a handler that wakes late.
-        if (!run(handover().forward(), this::spend) || !run(handover().attempt(), access()::takeBack)) {
+        if (!run(plan(), "" + handover().forward(), this::spend)
+                || !run(plan().onlyGrants(), "" + handover().attempt(), access()::takeBack)
+                || !restoreViews()) {
             return Next.Wait.AGAIN;
         }
         return afterJobs(() -> {
@@ -99,6 +115,21 @@ record Repointer(Scene scene, Pointer pointer, Notices notices) {
         });
     }
 
+    /** A view's earlier query may no longer compile, which must not keep the source frozen. */
+    private boolean restoreViews() {
+        try {
+            return run(plan().onlyViews(), handover().attempt() + "_views", access()::takeBack);
+        } catch (Fault fault) {
+            if (!fault.isLasting()) {
+                throw fault;
+            }
+            scene.alert(
+                    "The rollback goes on without restoring every serving view. The log's freeze-begun entry has their queries. "
+                            + fault.getMessage());
+            return true;
+        }
+    }
+
     /** Applications could write until the revoked grants stopped working, so the admission's look is not enough. */
     private Next awaitQuiet(Instant revokedAt) {
         Duration left = writerGrants().isEmpty()
@@ -110,7 +141,8 @@ record Repointer(Scene scene, Pointer pointer, Notices notices) {
             return Next.Wait.AGAIN;
         }
         boolean discarding = scene.cutover().aim().discarding();
-        Map<TableName, TargetWrites.Sign> signs = new TargetWrites(scene).find(!discarding);
+        Map<TableName, TargetWrites.Sign> signs =
+                new TargetWrites(scene, handover().attempt()).find(!discarding);
         if (signs.containsValue(TargetWrites.Sign.UNKNOWN)) {
             return Next.Wait.AGAIN;
         }
@@ -152,15 +184,15 @@ record Repointer(Scene scene, Pointer pointer, Notices notices) {
     }
 
     /** False while any of the jobs runs. A job's fault is thrown only once all have ended. */
-    private boolean run(long attempt, Job job) {
-        List<Repoint> parts = plan().split(MOST_JOBS);
+    private boolean run(Repoint plan, String attempt, Job job) {
+        List<Repoint> parts = plan.split(MOST_JOBS);
         Queue<Fault> faults = new ConcurrentLinkedQueue<>();
         List<Boolean> ended =
                 Parallel.map(IntStream.range(0, parts.size()).boxed().toList(), MOST_JOBS, part -> {
                     try {
                         String id = Names.JOB_PREFIX + "repoint_"
                                 + Hashes.brief(scene.state().run()) + "_" + attempt + "_" + part;
-                        return job.run(id, parts.get(part), Turn.PATIENCE).isPresent();
+                        return job.run(id, parts.get(part), Turn.PATIENCE);
                     } catch (Fault fault) {
                         if (!fault.hasEnded()) {
                             throw fault;
@@ -174,14 +206,14 @@ record Repointer(Scene scene, Pointer pointer, Notices notices) {
         return !ended.contains(false);
     }
 
-    private Optional<Long> spend(String id, Repoint part, Duration limit) {
+    private boolean spend(String id, Repoint part, Duration limit) {
         try {
             return access().pretend(id, part, limit);
         } catch (Fault fault) {
             if (!fault.hasEnded()) {
                 throw fault;
             }
-            return Optional.of(0L);
+            return true;
         }
     }
 

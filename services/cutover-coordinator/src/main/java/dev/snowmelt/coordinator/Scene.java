@@ -8,6 +8,7 @@ import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.config.CutoverSettings;
 import dev.snowmelt.contracts.config.Wave;
+import dev.snowmelt.model.Fault;
 import dev.snowmelt.model.Parallel;
 import dev.snowmelt.model.ports.Source;
 import dev.snowmelt.model.state.Cutover;
@@ -99,15 +100,19 @@ record Scene(Context context, Source source, MigrationState state, String name) 
         return new Next.Log(new CutoverEntry.CutoverAborted(label(), reason));
     }
 
-    /** The same message in one phase is one event. */
+    /** The same message in one phase is one event. If Pub/Sub is down, the cutover goes on without it. */
     void alert(String message) {
         if (latest().isInPhaseOf(this)) {
             Logger.getLogger(Scene.class.getName()).severe(message);
-            context.publish(
-                    new Payload.CutoverAlert(message, label()),
-                    requireNonNull(state.run()),
-                    cutover().entered(),
-                    message);
+            try {
+                context.publish(
+                        new Payload.CutoverAlert(message, label()),
+                        requireNonNull(state.run()),
+                        cutover().entered(),
+                        message);
+            } catch (Fault fault) {
+                Logger.getLogger(Scene.class.getName()).warning(fault.getMessage());
+            }
         }
     }
 

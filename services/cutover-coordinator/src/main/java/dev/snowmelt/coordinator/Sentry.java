@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.Words;
+import dev.snowmelt.model.Fault;
 import dev.snowmelt.model.state.Cutover;
 import dev.snowmelt.model.state.Freeze;
-import dev.snowmelt.model.state.TableState;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.logging.Logger;
 
 /** What each tick checks of a wave: that the source and the pointer are as the log says, and that nothing has slipped through. */
 record Sentry(Scene scene, Pointer pointer) {
@@ -23,6 +24,21 @@ record Sentry(Scene scene, Pointer pointer) {
         lastThawed(scene).ifPresent(freeze -> new Freezer(scene, freeze).undoLateEffects());
     }
 
+    /** What Snowflake has taken since the final delta, and BigQuery lacks. */
+    static Optional<String> slipped(Scene scene) {
+        List<TableName> written = Marks.writtenSinceFinalDelta(scene);
+        if (!written.isEmpty()) {
+            return Optional.of("Snowflake has changed since the final delta, and BigQuery does not have those changes: "
+                    + Words.list(written)
+                    + ". Find the writer. Then roll back, or carry its rows over and list the table under `except`.");
+        }
+        return Optional.of(scene.strays())
+                .filter(strays -> !strays.isEmpty())
+                .map(
+                        strays -> "Snowflake has new tables in this wave, which are not copied: " + Words.list(strays)
+                                + ". Find who makes them. Then give them a wave of their own, above this one, or list them under `except`.");
+    }
+
     private static Optional<Freeze> lastThawed(Scene scene) {
         return Optional.ofNullable(scene.cutover().past().thawed())
                 .filter(freeze ->
@@ -33,31 +49,48 @@ record Sentry(Scene scene, Pointer pointer) {
         Cutover cutover = scene.cutover();
         Phase phase = cutover.phase();
         if (phase == Phase.READY) {
-            undoLateEffects(scene);
-            lastThawed(scene).ifPresent(this::mendPointer);
-        } else if (phase == Phase.REPOINTING || phase == Phase.UNPOINTING) {
-            alertIfOverdue(cutover);
-        } else if (cutover.holdsSource() && phase == cutover.goal() && phase != Phase.CLOSED) {
-            List<String> open = new Freezer(scene, scene.freeze()).hold();
-            if (!open.isEmpty()) {
-                scene.alert("These can write or be written in Snowflake again: " + Words.list(open)
-                        + ". Find out who gives their rights back.");
-            }
-            mendPointer(scene.freeze());
-            List<TableName> written = phase == Phase.REPOINTED ? Marks.writtenSinceFinalDelta(scene) : List.of();
-            if (!written.isEmpty()) {
-                scene.alert(Marks.sourceWasWritten(written));
+            watch(() -> undoLateEffects(scene));
+            watch(() -> lastThawed(scene).ifPresent(this::mendPointer));
+        } else if (cutover.holdsSource()
+                && phase != Phase.CLOSED
+                && (phase == cutover.goal() || phase.isHandedOver())) {
+            watch(this::hold);
+            watch(() -> mendPointer(scene.freeze()));
+            if (phase.isHandedOver()) {
+                watch(() -> slipped(scene).ifPresent(scene::alert));
+                alertIfOverdue(cutover);
             }
         }
     }
 
+    /** One look that fails keeps no other from being taken. */
+    private void watch(Runnable look) {
+        try {
+            look.run();
+        } catch (Fault fault) {
+            if (fault.is(Fault.Kind.DENIED, Fault.Kind.MISSING)) {
+                scene.alert("The source cannot be held or watched. Give our role back what `snowmelt plan` prints.");
+            }
+            Logger.getLogger(Sentry.class.getName())
+                    .warning("Wave " + scene.name() + " is looked at again on the next tick. " + fault.getMessage());
+        }
+    }
+
+    private void hold() {
+        List<String> open = new Freezer(scene, scene.freeze()).hold();
+        if (!open.isEmpty()) {
+            scene.alert(
+                    "These cannot be frozen again: " + Words.list(open) + ". Find out who gives their rights back.");
+        }
+    }
+
     private void alertIfOverdue(Cutover cutover) {
-        TableState.Trouble trouble = cutover.handover().trouble();
         Duration allowed = REPOINT_OVERDUE.plus(
                 cutover.phase() == Phase.UNPOINTING ? scene.wave().handover().iamDelay() : Duration.ZERO);
-        if (scene.now().isAfter(cutover.enteredAt().plus(allowed))) {
-            scene.alert("The cutover is still " + cutover.phase().label() + ", and the source stays frozen."
-                    + (trouble == null ? "" : " `snowmelt status` has the cause."));
+        if (cutover.phase() != cutover.goal()
+                && scene.now().isAfter(cutover.enteredAt().plus(allowed))) {
+            scene.alert("The cutover is still " + cutover.phase().label()
+                    + ", and the source stays frozen. See `snowmelt status`.");
         }
     }
 

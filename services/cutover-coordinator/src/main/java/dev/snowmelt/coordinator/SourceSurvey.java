@@ -1,11 +1,16 @@
 package dev.snowmelt.coordinator;
 
+import com.google.common.collect.Maps;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.TablePattern;
 import dev.snowmelt.model.Fault;
 import dev.snowmelt.model.cutover.Feeder;
 import dev.snowmelt.model.cutover.SourceObject;
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +28,7 @@ final class SourceSurvey {
     /** The streams on the wave's tables. */
     private final Set<TableName> streams;
 
+    private final Map<TableName, SourceObject> dynamicTables;
     private final List<Feeder> feeders;
 
     SourceSurvey(Scene scene) {
@@ -34,12 +40,18 @@ final class SourceSurvey {
                         object.kind() == SourceObject.Kind.STREAM && !Collections.disjoint(object.reads(), tables))
                 .map(SourceObject::name)
                 .collect(Collectors.toSet());
+        dynamicTables = Maps.uniqueIndex(
+                routines.stream()
+                        .filter(object -> object.kind() == SourceObject.Kind.DYNAMIC_TABLE)
+                        .toList(),
+                SourceObject::name);
         feeders = running()
                 .collect(Collectors.groupingBy(
                         object -> Map.entry(object.kind(), object.root()), LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
                 .filter(graph -> graph.stream().anyMatch(this::feeds))
+                .sorted(Comparator.comparing(graph -> upstreams(graph.get(0))))
                 .map(this::feeder)
                 .filter(this::isUnpaused)
                 .toList();
@@ -52,7 +64,8 @@ final class SourceSurvey {
     /** Tasks that may write to the wave, for all that their text shows. */
     List<String> opaqueTasks() {
         return running()
-                .filter(task -> task.opaque() && !isStopped(task) && !isIgnored(task))
+                .filter(task ->
+                        task.kind() == SourceObject.Kind.TASK && task.opaque() && !isStopped(task) && !isIgnored(task))
                 .map(SourceObject::toString)
                 .toList();
     }
@@ -70,7 +83,9 @@ final class SourceSurvey {
                                 .filter(this::isOutside)
                                 .sorted()
                                 .map(table -> table + ", which " + object + " also writes")
-                        : Stream.of(object).filter(this::readsWave).map(SourceObject::toString))
+                        : object.opaque() && object.kind() != SourceObject.Kind.TASK
+                                ? Stream.of(object + ", whose text is hidden")
+                                : Stream.of(object).filter(this::readsWave).map(SourceObject::toString))
                 .toList();
     }
 
@@ -78,6 +93,19 @@ final class SourceSurvey {
     private boolean isOutside(TableName table) {
         return !tables.contains(table)
                 && scene.source().catalog().describe(table).isPresent();
+    }
+
+    /** A dynamic table can be resumed only after those that it reads, and it has more of them above it than they do. */
+    private int upstreams(SourceObject object) {
+        Set<SourceObject> found = new HashSet<>(Set.of(object));
+        Deque<SourceObject> waiting = new ArrayDeque<>(found);
+        while (!waiting.isEmpty()) {
+            waiting.pop().reads().stream()
+                    .map(dynamicTables::get)
+                    .filter(above -> above != null && found.add(above))
+                    .forEach(waiting::add);
+        }
+        return found.size();
     }
 
     private Stream<SourceObject> running() {

@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a cutover finds before it changes anything. Each part is read once, when it is first needed. */
 final class Survey {
-    /** Nobody writes to these. Their change tokens are watched like the rest. */
+    /** No statement writes to these, and a new owner would end an external table's refreshes. Their change tokens are watched like the rest. */
     private static final Set<SourceTable.Kind> DERIVED =
-            EnumSet.of(SourceTable.Kind.VIEW, SourceTable.Kind.DYNAMIC_TABLE);
+            EnumSet.of(SourceTable.Kind.VIEW, SourceTable.Kind.DYNAMIC_TABLE, SourceTable.Kind.EXTERNAL_TABLE);
 
     private final Scene scene;
     private final Map<TableName, TableState> tables;

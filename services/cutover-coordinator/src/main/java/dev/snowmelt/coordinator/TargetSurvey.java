@@ -25,12 +25,13 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Who can use a wave's targets now, and what a repoint would add. */
 final class TargetSurvey {
     /** Any other role, a custom one too, is taken to write. */
-    private static final Pattern READS_ONLY =
-            Pattern.compile("roles/(viewer|bigquery\\.(dataViewer|metadataViewer|filteredDataViewer|user))");
+    private static final Pattern READS_ONLY = Pattern.compile(
+            "(READER|roles/(viewer|bigquery\\.(dataViewer|metadataViewer|filteredDataViewer|user)))(_withcond.*)?");
 
     /** An owner can always give itself the right, and every dataset has one. */
     private static final Pattern OWNS = Pattern.compile("roles/(owner|bigquery\\.(dataOwner|admin))");
@@ -39,6 +40,7 @@ final class TargetSurvey {
     private final TargetAccess access;
     private final Map<TableName, TargetName> targets;
     private final Map<TableName, Map<String, Set<String>>> roles;
+    private final List<Holder> writers;
     private final Supplier<Map<TableName, Optional<TargetAccess.Serving>>> serving;
 
     private record Holder(String on, String role, String principal) {
@@ -60,17 +62,7 @@ final class TargetSurvey {
                 Maps.filterValues(tables, table -> table.delivery().applied() != null),
                 table -> requireNonNull(table.delivery().applied()).plan().target()));
         roles = scene.each(targets.keySet(), table -> access.roles(target(table)));
-        serving = Suppliers.memoize(() -> scene.each(
-                scene.wave().handover().servingDataset() == null ? Set.of() : targets.keySet(),
-                table -> access.serving(view(table))));
-    }
-
-    /** @param ours the grants that a rollback takes back by itself */
-    ChecklistLine writers(List<Repoint.Grant> ours) {
-        Map<List<String>, List<String>> excused = ours.stream()
-                .collect(Collectors.toMap(
-                        grant -> List.of(grant.on().toString(), grant.role()), Repoint.Grant::principals));
-        Map<Boolean, List<Holder>> byOwning = Stream.concat(
+        writers = Stream.concat(
                         targets.values().stream()
                                 .map(TargetName::dataset)
                                 .distinct()
@@ -78,23 +70,43 @@ final class TargetSurvey {
                         roles.entrySet().stream()
                                 .flatMap(table -> holders(target(table.getKey()).toString(), table.getValue())))
                 .filter(holder -> !READS_ONLY.matcher(holder.role()).matches()
-                        && !holder.isAmong(excused.getOrDefault(List.of(holder.on(), holder.role()), List.of()))
                         && !holder.isAmong(scene.settings().ownPrincipals()))
-                .collect(Collectors.partitioningBy(
-                        holder -> OWNS.matcher(holder.role()).matches()
-                                && !holder.isAmong(scene.wave().handover().writers())));
-        List<String> owners = requireNonNull(byOwning.get(true)).stream()
+                .toList();
+        serving = Suppliers.memoize(() -> scene.each(
+                scene.wave().handover().servingDataset() == null ? Set.of() : targets.keySet(),
+                table -> access.serving(view(table))));
+    }
+
+    /** @param undone for a rollback, which takes its own grants back and accepts the writers that the freeze did */
+    ChecklistLine writers(@Nullable Repoint undone) {
+        Map<List<String>, List<String>> ours = (undone == null
+                        ? Stream.<Repoint.Grant>empty()
+                        : undone.grants().stream())
+                .collect(Collectors.toMap(
+                        grant -> List.of(grant.on().toString(), grant.role()), Repoint.Grant::principals));
+        Set<String> accepted = undone == null ? Set.of() : Set.copyOf(undone.otherWriters());
+        List<String> owners = writers.stream()
+                .filter(this::isOwner)
                 .map(Holder::principal)
                 .distinct()
                 .sorted()
                 .toList();
         return ChecklistLine.unless(
                 ChecklistLine.Item.TARGET_WRITERS,
-                requireNonNull(byOwning.get(false)),
-                "These can write to the target while Snowflake takes writes: ",
+                writers.stream()
+                        .filter(holder -> !isOwner(holder)
+                                && !accepted.contains(holder.toString())
+                                && !holder.isAmong(ours.getOrDefault(List.of(holder.on(), holder.role()), List.of())))
+                        .toList(),
+                "These could write to the target while Snowflake takes writes: ",
                 "Revoke that, and list them under `writers`; or, if Snowmelt runs as one, under `own_principals`.",
                 "No dataset or table has a writer" + (owners.isEmpty() ? "" : " but the owners: " + Words.list(owners))
                         + ". Roles on the project and above are not seen.");
+    }
+
+    private boolean isOwner(Holder holder) {
+        return OWNS.matcher(holder.role()).matches()
+                && !holder.isAmong(scene.wave().handover().writers());
     }
 
     boolean isGuarded(TableName table) {
@@ -130,14 +142,19 @@ final class TargetSurvey {
             views.add(new Repoint.View(
                     view(table),
                     target(table),
-                    found.map(TargetAccess.Serving::query).orElse(null)));
+                    found.map(TargetAccess.Serving::query).orElse(null),
+                    onViews.getOrDefault(table, Map.of())));
             grants.add(new Repoint.Grant(view(table), true, false, wanted.readers())
                     .among(onViews.getOrDefault(table, Map.of()), false));
         });
         return new Repoint(
                 scene.wave().pointer(),
                 views,
-                grants.stream().filter(grant -> !grant.principals().isEmpty()).toList());
+                grants.stream().filter(grant -> !grant.principals().isEmpty()).toList(),
+                writers.stream()
+                        .filter(holder -> !isOwner(holder))
+                        .map(Holder::toString)
+                        .toList());
     }
 
     private static Stream<Holder> holders(String on, Map<String, Set<String>> roles) {

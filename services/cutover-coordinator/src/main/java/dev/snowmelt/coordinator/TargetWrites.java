@@ -15,8 +15,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Finds the targets that have taken writes since they were proved. */
-record TargetWrites(Scene scene) {
+/**
+ * Finds the targets that have taken writes since they were proved.
+ *
+ * @param attempt names its jobs, which a later look with the same number follows
+ */
+record TargetWrites(Scene scene, long attempt) {
     enum Sign {
         UNTOUCHED,
         WRITTEN,
@@ -64,7 +68,7 @@ record TargetWrites(Scene scene) {
                         scene.context().migration().name(),
                         requireNonNull(scene.state().run()),
                         name)
-                .job("unwritten", scene.cutover().handover().attempt(), target.modifiedMillis());
+                .job("unwritten", attempt, target.modifiedMillis());
         return scene.context()
                 .target()
                 .proofs()

@@ -75,9 +75,6 @@ final class Walker {
         if (patrolling.begin(now())) {
             try (Source source = sources.fresh()) {
                 new Sentry(new Scene(context, source, log().read().state(), wave), pointer).patrol();
-            } catch (Fault fault) {
-                Logger.getLogger(Walker.class.getName())
-                        .warning("Wave " + wave + " is looked at again on the next tick. " + fault.getMessage());
             } finally {
                 patrolling.end();
             }

@@ -151,8 +151,8 @@ final class Steering {
         try (Progress progress = new Progress(terminal)) {
             while (true) {
                 Cutover cutover = migration().wave(wave);
-                TableState.Trouble trouble = cutover.handover().trouble();
-                if (cutover.phase().isHandedOver() && trouble != null && trouble.count() >= FAILURES_TO_GIVE_UP) {
+                TableState.Trouble trouble = cutover.trouble();
+                if (trouble != null && trouble.count() >= FAILURES_TO_GIVE_UP) {
                     throw new Exit.Stop(
                             Exit.SERVICE_FAILED,
                             CutoverReport.of(context, wave, cutover).sentence());

@@ -21,12 +21,14 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +54,7 @@ final class Handovers implements TargetAccess {
     @Override
     public Map<String, Set<String>> roles(TargetName table) {
         Map<String, Set<String>> roles = new TreeMap<>();
-        jobs.paced("tables.getIamPolicy", client -> Optional.ofNullable(policy(client, table)))
+        jobs.paced(Jobs.Quota.GET_POLICY, client -> Optional.ofNullable(policy(client, table)))
                 .map(Policy::getBindings)
                 .orElse(Map.of())
                 .forEach((role, members) -> roles.put(
@@ -151,56 +153,80 @@ final class Handovers implements TargetAccess {
     }
 
     @Override
-    public Optional<Long> hand(String job, Repoint repoint, Duration limit) {
+    public boolean hand(String job, Repoint repoint, boolean again, Duration limit) {
         return run(
                 job,
-                Stream.concat(
-                        repoint.views().stream().map(view -> view(view, "SELECT * FROM " + jobs.sql(view.table()))),
-                        repoint.grants().stream().map(grant -> "GRANT " + role(grant) + " TO " + principals(grant))),
-                limit);
+                again,
+                limit,
+                () -> Stream.concat(
+                        repoint.views().stream()
+                                .flatMap(view -> replace(view, "SELECT * FROM " + jobs.sql(view.table()))),
+                        (again ? narrowed(repoint, false) : repoint.grants().stream())
+                                .map(grant -> "GRANT " + on(grant) + " TO " + list(grant.principals()))));
     }
 
     /** Revokes only what is there: a REVOKE would fail for good on a table or a principal that does not exist. */
     @Override
-    public Optional<Long> takeBack(String job, Repoint repoint, Duration limit) {
+    public boolean takeBack(String job, Repoint repoint, Duration limit) {
         return run(
                 job,
-                Stream.concat(
-                        repoint.grants().stream()
-                                .map(grant -> grant.among(roles(grant.on()), true))
-                                .filter(grant -> !grant.principals().isEmpty())
-                                .map(grant -> "REVOKE " + role(grant) + " FROM " + principals(grant)),
+                true,
+                limit,
+                () -> Stream.concat(
+                        narrowed(repoint, true)
+                                .map(grant -> "REVOKE " + on(grant) + " FROM " + list(grant.principals())),
                         repoint.views().stream()
-                                .map(view -> view.before() == null
-                                        ? "DROP VIEW IF EXISTS " + jobs.sql(view.name())
-                                        : view(view, view.before()))),
-                limit);
+                                .flatMap(view -> view.before() == null
+                                        ? Stream.of("DROP VIEW IF EXISTS " + jobs.sql(view.name()))
+                                        : replace(view, view.before()))));
     }
 
     @Override
-    public Optional<Long> pretend(String job, Repoint repoint, Duration limit) {
+    public boolean pretend(String job, Repoint repoint, Duration limit) {
         return run(
                 job,
-                Collections.nCopies(repoint.views().size() + repoint.grants().size(), "SELECT 1").stream(),
-                limit);
+                false,
+                limit,
+                () -> Collections.nCopies(
+                        repoint.views().size() + repoint.grants().size(), "SELECT 1")
+                        .stream());
     }
 
-    private Optional<Long> run(String job, Stream<String> statements, Duration limit) {
+    /** @param readsPolicies the statements cost IAM's quota to write, which is spared if the job is there already */
+    private boolean run(String job, boolean readsPolicies, Duration limit, Supplier<Stream<String>> statements) {
         // On lines of their own, since a view's earlier query may end in a comment.
-        String script = statements.collect(joining("\n;\n"));
-        return jobs.query(job, script.isEmpty() ? "SELECT 1" : script, limit)
-                .map(done -> done.getStatistics().getEndTime());
+        String script =
+                readsPolicies && jobs.exists(job) ? "" : statements.get().collect(joining("\n;\n"));
+        return jobs.query(job, script.isEmpty() ? "SELECT 1" : script, limit).isPresent();
     }
 
-    private String view(Repoint.View view, String query) {
-        return "CREATE OR REPLACE VIEW " + jobs.sql(view.name()) + " AS " + query;
+    private Stream<Repoint.Grant> narrowed(Repoint repoint, boolean held) {
+        Map<TargetName, Map<String, Set<String>>> policies = new HashMap<>();
+        return repoint.grants().stream()
+                .map(grant -> grant.among(policies.computeIfAbsent(grant.on(), this::roles), held))
+                .filter(grant -> !grant.principals().isEmpty());
     }
 
-    private String role(Repoint.Grant grant) {
+    /** Whether a view that is replaced keeps its grants is not documented. */
+    private Stream<String> replace(Repoint.View view, String query) {
+        String name = jobs.sql(view.name());
+        return Stream.concat(
+                Stream.of("CREATE OR REPLACE VIEW " + name + " AS " + query),
+                view.held().entrySet().stream()
+                        .flatMap(role -> Stream.of(role.getValue().stream()
+                                        .filter(member -> !member.startsWith("deleted:"))
+                                        .sorted()
+                                        .toList())
+                                .filter(members -> !members.isEmpty())
+                                .map(members -> "GRANT " + Backtick.name(role.getKey()) + " ON VIEW " + name + " TO "
+                                        + list(members))));
+    }
+
+    private String on(Repoint.Grant grant) {
         return Backtick.name(grant.role()) + " ON " + (grant.isView() ? "VIEW " : "TABLE ") + jobs.sql(grant.on());
     }
 
-    private static String principals(Repoint.Grant grant) {
-        return grant.principals().stream().map(Backtick::text).collect(joining(", "));
+    private static String list(List<String> principals) {
+        return principals.stream().map(Backtick::text).collect(joining(", "));
     }
 }

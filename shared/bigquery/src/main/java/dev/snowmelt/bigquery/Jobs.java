@@ -43,7 +43,19 @@ final class Jobs {
     private final GoogleSettings settings;
     private final String workDataset;
     private final Map<String, String> labels;
-    private final Map<String, RateLimiter> paces = new ConcurrentHashMap<>();
+    private final Map<Quota, RateLimiter> paces = new ConcurrentHashMap<>();
+
+    /** A little under BigQuery's 100 calls a second of one method, and IAM's 1,500 a minute. */
+    enum Quota {
+        GET_TABLE(90),
+        GET_POLICY(22);
+
+        private final int perSecond;
+
+        Quota(int perSecond) {
+            this.perSecond = perSecond;
+        }
+    }
 
     Jobs(Supplier<BigQuery> client, Migration migration) {
         this.client = client;
@@ -119,12 +131,20 @@ final class Jobs {
                 .orElseThrow(() -> new Fault(Fault.Kind.UNKNOWN_OUTCOME, "BigQuery job " + id + " is still running."));
     }
 
-    Optional<Job> run(String id, JobConfiguration configuration, Duration limit) {
-        JobId jobId = JobId.newBuilder()
+    boolean exists(String id) {
+        return call(bigquery -> bigquery.getJob(jobId(id)) != null);
+    }
+
+    private JobId jobId(String id) {
+        return JobId.newBuilder()
                 .setProject(settings.project())
                 .setLocation(settings.location())
                 .setJob(id)
                 .build();
+    }
+
+    Optional<Job> run(String id, JobConfiguration configuration, Duration limit) {
+        JobId jobId = jobId(id);
         Optional<Job> ended = Optional.ofNullable(submit(JobInfo.of(jobId, configuration)))
                 .filter(Jobs::hasEnded)
                 .or(() -> Polling.until(
@@ -185,9 +205,9 @@ final class Jobs {
         }
     }
 
-    /** For a call that is made for every table: BigQuery allows each user 100 a second of each method. */
-    <T extends @Nullable Object> T paced(String method, Function<BigQuery, T> call) {
-        paces.computeIfAbsent(method, key -> RateLimiter.create(90)).acquire();
+    /** For a call that is made for every table, and that has a quota for each user. */
+    <T extends @Nullable Object> T paced(Quota quota, Function<BigQuery, T> call) {
+        paces.computeIfAbsent(quota, key -> RateLimiter.create(quota.perSecond)).acquire();
         return call(call);
     }
 

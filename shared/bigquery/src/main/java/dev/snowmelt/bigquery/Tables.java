@@ -66,7 +66,7 @@ final class Tables implements TargetTables {
     }
 
     static Optional<Table> find(Jobs jobs, TargetName name) {
-        return jobs.paced("tables.get", client -> Optional.ofNullable(client.getTable(jobs.id(name))));
+        return jobs.paced(Jobs.Quota.GET_TABLE, client -> Optional.ofNullable(client.getTable(jobs.id(name))));
     }
 
     static Map<String, String> columnsOf(@Nullable Schema schema) {

@@ -130,7 +130,10 @@ final class Catalog implements SourceCatalog {
         if (row.flag("is_dynamic")) {
             return SourceTable.Kind.DYNAMIC_TABLE;
         }
-        return Stream.of("is_external", "is_iceberg", "is_hybrid", "is_event").anyMatch(row::flag)
+        if (row.flag("is_external")) {
+            return SourceTable.Kind.EXTERNAL_TABLE;
+        }
+        return Stream.of("is_iceberg", "is_hybrid", "is_event").anyMatch(row::flag)
                 ? SourceTable.Kind.OTHER
                 : SourceTable.Kind.TABLE;
     }

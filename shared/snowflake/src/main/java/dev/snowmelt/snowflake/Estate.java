@@ -26,12 +26,14 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Tasks, pipes, dynamic tables, views and streams. A role with MANAGE GRANTS is shown all of them. */
+/** Tasks, pipes, dynamic tables, views and streams. They are listed by the role that sees most, and handled by ours. */
 final class Estate implements SourceEstate {
     private final Sessions sessions;
+    private final Sessions overseer;
     private final Stage stage;
 
-    Estate(Sessions sessions, Stage stage) {
+    Estate(Sessions sessions, Sessions overseer, Stage stage) {
+        this.overseer = overseer;
         this.sessions = sessions;
         this.stage = stage;
     }
@@ -40,7 +42,7 @@ final class Estate implements SourceEstate {
     public List<SourceObject> routines() {
         List<SourceObject> found = new ArrayList<>(tasks());
         if (!found.isEmpty()) {
-            for (Row row : sessions.showAll("STREAMS IN ACCOUNT")) {
+            for (Row row : overseer.showAll("STREAMS IN ACCOUNT")) {
                 Set<TableName> bases = Stream.of(row.text("table_name"), row.text("base_tables"))
                         .flatMap(names -> new Mentions(names, nameOf(row)).all().stream())
                         .collect(Collectors.toSet());
@@ -48,13 +50,13 @@ final class Estate implements SourceEstate {
                         SourceObject.Kind.STREAM, nameOf(row), nameOf(row), false, bases, Set.of(), false));
             }
         }
-        for (Row row : sessions.showAll("PIPES IN ACCOUNT")) {
+        for (Row row : overseer.showAll("PIPES IN ACCOUNT")) {
             // Its state takes a privilege that only the wave's own pipes are worth asking for.
             Set<TableName> written = new Mentions(row.text("definition"), nameOf(row)).written();
             found.add(
                     new SourceObject(SourceObject.Kind.PIPE, nameOf(row), nameOf(row), true, Set.of(), written, false));
         }
-        for (Row row : sessions.showAll("DYNAMIC TABLES IN ACCOUNT")) {
+        for (Row row : overseer.showAll("DYNAMIC TABLES IN ACCOUNT")) {
             found.add(derived(SourceObject.Kind.DYNAMIC_TABLE, row, isScheduled(row), Set.of(nameOf(row))));
         }
         return found;
@@ -62,7 +64,7 @@ final class Estate implements SourceEstate {
 
     @Override
     public List<SourceObject> views(String database) {
-        return sessions.showAll("VIEWS IN DATABASE " + Quote.name(database)).stream()
+        return overseer.showAll("VIEWS IN DATABASE " + Quote.name(database)).stream()
                 .filter(row -> !row.text("schema_name").equals("INFORMATION_SCHEMA"))
                 .map(row -> derived(SourceObject.Kind.VIEW, row, true, Set.of()))
                 .toList();
@@ -70,7 +72,7 @@ final class Estate implements SourceEstate {
 
     private List<SourceObject> tasks() {
         Map<TableName, Row> tasks = new TreeMap<>();
-        sessions.showAll("TASKS IN ACCOUNT").forEach(row -> tasks.put(nameOf(row), row));
+        overseer.showAll("TASKS IN ACCOUNT").forEach(row -> tasks.put(nameOf(row), row));
         return tasks.values().stream()
                 .map(row -> {
                     TableName root = rootOf(nameOf(row), tasks);
@@ -111,7 +113,7 @@ final class Estate implements SourceEstate {
                 running,
                 new Mentions(row.text("text"), nameOf(row)).all(),
                 writes,
-                false);
+                row.text("text").isBlank());
     }
 
     @Override
@@ -124,7 +126,7 @@ final class Estate implements SourceEstate {
             return !Json.read(status.getBytes(UTF_8), JsonNode.class)
                     .path("executionState")
                     .asText()
-                    .equals("PAUSED");
+                    .matches("PAUSED|READ_ONLY|STOPPED.*");
         }
         Row row = sessions.showOne(
                         feeder.kind().words() + "S", Quote.name(name.database(), name.schema()), name.table())

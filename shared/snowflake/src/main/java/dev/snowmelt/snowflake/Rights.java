@@ -99,9 +99,13 @@ final class Rights {
     List<String> missingFor(List<Feeder> feeders) {
         Set<String> statements = new LinkedHashSet<>();
         for (Feeder feeder : feeders) {
+            Stream.concat(Stream.of(feeder.name()), feeder.drains().stream()).forEach(object -> {
+                need(statements, "USAGE", "DATABASE", Quote.name(object.database()));
+                need(statements, "USAGE", "SCHEMA", Quote.name(object.database(), object.schema()));
+            });
             need(statements, "OPERATE", feeder.kind().words(), Quote.table(feeder.name()));
-            if (feeder.kind() == SourceObject.Kind.PIPE) {
-                need(statements, "MONITOR", "PIPE", Quote.table(feeder.name()));
+            if (feeder.kind() != SourceObject.Kind.TASK) {
+                need(statements, "MONITOR", feeder.kind().words(), Quote.table(feeder.name()));
             }
             feeder.drains().forEach(stream -> need(statements, "SELECT", "STREAM", Quote.table(stream)));
         }

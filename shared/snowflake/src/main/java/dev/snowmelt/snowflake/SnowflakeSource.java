@@ -57,7 +57,7 @@ final class SnowflakeSource implements Source {
 
     @Override
     public SourceEstate estate() {
-        return new Estate(sessions(), stage());
+        return new Estate(sessions(), sessionsAs(migration.source().transactionsRole()), stage());
     }
 
     private Stage stage() {

@@ -24,13 +24,14 @@ record Serving(Project project) {
         return project.findDataset(dataset).flatMap(found -> ledger().get(BigView.class, project.key(dataset, name)));
     }
 
-    /** A view that is replaced keeps its grants. */
+    /** Whether a view that is replaced keeps its grants is not documented, so here it does not. */
     void createView(String dataset, Ddl.CreateView create) {
         String name = create.header().name().last();
         if (project.find(dataset, name).isPresent()
                 || (view(dataset, name).isPresent() && !create.header().orReplace())) {
             throw new Failure(Failure.Kind.EXISTS, "Already Exists: Table " + Project.ID + ":" + dataset + "." + name);
         }
+        forget(dataset, name);
         ledger().put(
                         project.key(dataset, name),
                         new BigView(

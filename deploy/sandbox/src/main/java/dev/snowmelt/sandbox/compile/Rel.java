@@ -2,9 +2,11 @@ package dev.snowmelt.sandbox.compile;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.snowmelt.sandbox.store.Duck;
 import dev.snowmelt.sandbox.store.Failure;
 import dev.snowmelt.sandbox.store.Heap;
+import dev.snowmelt.sandbox.store.Ledger;
 import dev.snowmelt.sandbox.store.Store;
 import dev.snowmelt.sandbox.store.Type;
 import java.util.List;
@@ -56,19 +58,20 @@ public record Rel(String sql, List<Field> fields) {
         return select(columnsOf(heap), "FROM " + heap.table() + " WHERE " + Store.visibleAt(version));
     }
 
-    /** Rows that the catalog gives, as text. */
+    /** Rows that the catalog gives, as text. Each column is one literal, since DuckDB is slow to plan thousands. */
     public static Rel ofTexts(List<String> names, List<List<@Nullable String>> rows) {
-        String values = rows.stream()
-                .map(row -> row.stream()
-                        .map(text -> text == null ? "NULL::VARCHAR" : Duck.text(text))
-                        .collect(joining(", ", "(", ")")))
+        String columns = IntStream.range(0, names.size())
+                .mapToObj(i -> {
+                    ArrayNode texts = Ledger.JSON.createArrayNode();
+                    rows.forEach(row -> texts.add(row.get(i)));
+                    return "unnest(from_json(" + Duck.text(texts.toString()) + ", '[\"VARCHAR\"]')) AS col" + i;
+                })
                 .collect(joining(", "));
         return select(
                 IntStream.range(0, names.size())
-                        .mapToObj(i -> new Output(
-                                names.get(i), new Val(rows.isEmpty() ? "NULL::VARCHAR" : "col" + i, Type.TEXT)))
+                        .mapToObj(i -> new Output(names.get(i), new Val("col" + i, Type.TEXT)))
                         .toList(),
-                rows.isEmpty() ? "WHERE false" : "FROM (VALUES " + values + ")");
+                "FROM (SELECT " + columns + ")");
     }
 
     /** Its columns as seen from a query that has it under this alias. */

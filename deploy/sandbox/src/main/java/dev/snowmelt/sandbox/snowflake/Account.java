@@ -108,7 +108,9 @@ public final class Account {
     }
 
     Stream<SnowTable> visibleTables(String keyPrefix, String role) {
-        return ledger.all(SnowTable.class, keyPrefix).filter(table -> roles.sees(role, table));
+        Set<String> active = roles.active(role);
+        return ledger.all(SnowTable.class, keyPrefix)
+                .filter(table -> roles.held(active, table.rightsKey()).findAny().isPresent());
     }
 
     SnowTable table(ObjectName name, String role) {

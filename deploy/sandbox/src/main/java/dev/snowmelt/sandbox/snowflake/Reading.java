@@ -235,7 +235,11 @@ final class Reading implements SnowflakeRules.Environment {
                                 .version(heap, transaction.begunMicros())
                                 .number();
         streams.put(stream, upTo);
-        String before = "(" + Store.visibleAt(stream.initialRows() ? -1 : stream.offset()) + ")";
+        // Two halves, each of which DuckDB can prune, as Snowflake reads only the partitions that changed.
+        String changed =
+                "(SELECT rowid, * FROM %1$s WHERE _born > %2$d AND %4$s UNION ALL SELECT rowid, * FROM %1$s WHERE _born <= %2$d AND _dead > %2$d AND _dead <= %3$d)"
+                        .formatted(
+                                heap.table(), stream.initialRows() ? -1 : stream.offset(), upTo, Store.visibleAt(upTo));
         String after = "(" + Store.visibleAt(upTo) + ")";
         List<Rel.Output> columns = new ArrayList<>(Rel.columnsOf(heap));
         columns.add(new Rel.Output(
@@ -243,7 +247,7 @@ final class Reading implements SnowflakeRules.Environment {
         columns.add(new Rel.Output(
                 "METADATA$ISUPDATE", Val.of(Type.BOOL, "count(*) OVER (PARTITION BY coalesce(_origin, rowid)) > 1")));
         columns.add(new Rel.Output("METADATA$ROW_ID", Val.of(Type.TEXT, "sha1(coalesce(_origin, rowid)::VARCHAR)")));
-        return guarded(table, Rel.select(columns, "FROM " + heap.table() + " WHERE " + before + " <> " + after));
+        return guarded(table, Rel.select(columns, "FROM " + changed));
     }
 
     /** Policies apply silently, also through a tag on the column, the table or the schema. */

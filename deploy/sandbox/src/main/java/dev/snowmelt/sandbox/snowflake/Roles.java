@@ -128,7 +128,10 @@ final class Roles {
     }
 
     private Stream<String> held(String role, String key) {
-        Set<String> active = active(role);
+        return held(active(role), key);
+    }
+
+    Stream<String> held(Set<String> active, String key) {
         return on(key).stream()
                 .filter(grant -> !grant.kind().equals("USER") && active.contains(grant.grantee()))
                 .map(Grant::privilege);

@@ -100,16 +100,21 @@ record CutoverAssumptions(Context context) {
         trial.carry(Cut.Method.INITIAL_ROWS);
         TargetName view =
                 new TargetName(trial.target().dataset(), trial.target().table() + "_VIEW");
-        Repoint repoint = new Repoint("", List.of(new Repoint.View(view, trial.target(), null)), List.of());
+        Repoint repoint =
+                new Repoint("", List.of(new Repoint.View(view, trial.target(), null, Map.of())), List.of(), List.of());
         String spent = trial.job();
-        Trial.ended(access.pretend(spent, repoint, Trial.LIMIT));
-        Trial.ended(access.hand(spent, repoint, Trial.LIMIT));
-        Finding.require(access.serving(view).isEmpty(), "A job ran under an id that was spent.");
-        Trial.ended(access.hand(trial.job(), repoint, Trial.LIMIT));
-        boolean shown =
-                access.serving(view).filter(found -> found.query() != null).isPresent();
-        Trial.ended(access.takeBack(trial.job(), repoint, Trial.LIMIT));
-        Finding.require(shown && access.serving(view).isEmpty(), "A serving view could not be made and dropped.");
+        Finding.require(
+                access.pretend(spent, repoint, Trial.LIMIT)
+                        && access.hand(spent, repoint, false, Trial.LIMIT)
+                        && access.serving(view).isEmpty(),
+                "A job ran under an id that was spent.");
+        boolean shown = access.hand(trial.job(), repoint, false, Trial.LIMIT)
+                && access.serving(view).filter(found -> found.query() != null).isPresent();
+        Finding.require(
+                access.takeBack(trial.job(), repoint, Trial.LIMIT)
+                        && shown
+                        && access.serving(view).isEmpty(),
+                "A serving view could not be made and dropped.");
         Finding.require(
                 access.roles(trial.target()).isEmpty() && !access.isGuarded(trial.target()),
                 "A new table shows grants or policies of its own.");

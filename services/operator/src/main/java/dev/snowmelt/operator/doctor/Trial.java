@@ -271,7 +271,7 @@ final class Trial implements AutoCloseable {
         context.target().proofs().drop(names.work(names.pin(0, 0)));
     }
 
-    static <T> T ended(Optional<T> result) {
+    private static <T> T ended(Optional<T> result) {
         return result.orElseThrow(() ->
                 new Finding.Broken("A BigQuery job on a few rows did not end in " + LIMIT.toMinutes() + " minutes."));
     }

@@ -44,6 +44,11 @@ import org.jspecify.annotations.Nullable;
 final class Audit {
     private static final String MIGRATION = "migration";
 
+    /** A command was served while the log was being read, so what has been read does not fit together. */
+    static final class Overtaken extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
     private final BiConsumer<String, byte[]> reader;
     private final Map<String, CutoverEntry.Anchor> heads = new ConcurrentSkipListMap<>();
     private final Set<TableName> names = new TreeSet<>();
@@ -153,6 +158,7 @@ final class Audit {
                 Math.max(last.proof().served(), last.capture().served().wants().sync());
         if (request > head.number()) {
             requireEntry(journal, request, "The series of " + name);
+            throw new Overtaken();
         }
         Proof proof = requireNonNullElse(then.get(), last).proof();
         return new Summary.Proved(name, wave, proof.lastAt(), proof.last());

@@ -81,6 +81,10 @@ public final class Bundle {
             }
             Files.move(draft, file);
             return audit.summary();
+        } catch (Audit.Overtaken e) {
+            throw new Exit.Stop(
+                    Exit.SERVICE_FAILED,
+                    "A command was carried out while the log was being read, so no bundle was written. Run this again.");
         } finally {
             Files.deleteIfExists(draft);
         }

@@ -37,9 +37,7 @@ public record CutoverReport(
                 ? null
                 : phase == Phase.READY ? cutover.past().thawed() : cutover.freeze();
         Cutover.Rehearsal rehearsal = cutover.past().rehearsal();
-        TableState.Trouble trouble = phase == Phase.REPOINTING || phase == Phase.UNPOINTING
-                ? cutover.handover().trouble()
-                : null;
+        TableState.Trouble trouble = cutover.trouble();
         return new CutoverReport(
                 Wave.label(wave),
                 cutover.label(),

@@ -12,11 +12,15 @@ import org.jspecify.annotations.Nullable;
  * What a repoint changes, with what it found before. Its undo comes from this, and not from the migration file.
  *
  * @param grants only those that were not there already
+ * @param otherWriters who could write to a target before, each as its principal and what it could write to
  */
-public record Repoint(String pointer, List<View> views, List<Grant> grants) {
-    /** @param before the view's query, if there was such a view */
+public record Repoint(String pointer, List<View> views, List<Grant> grants, List<String> otherWriters) {
+    /**
+     * @param before the view's query, if there was such a view
+     * @param held that view's principals by role, which are granted again whenever it is replaced
+     */
     public record View(
-            TargetName name, TargetName table, @Nullable String before) {}
+            TargetName name, TargetName table, @Nullable String before, Map<String, Set<String>> held) {}
 
     public record Grant(TargetName on, boolean isView, boolean writes, List<String> principals) {
         public static final String READER = "roles/bigquery.dataViewer";
@@ -39,6 +43,14 @@ public record Repoint(String pointer, List<View> views, List<Grant> grants) {
         }
     }
 
+    public Repoint onlyGrants() {
+        return new Repoint(pointer, List.of(), grants, otherWriters);
+    }
+
+    public Repoint onlyViews() {
+        return new Repoint(pointer, views, List.of(), otherWriters);
+    }
+
     /** In at most so many parts, each of which has its views' grants. */
     public List<Repoint> split(int most) {
         List<TargetName> objects = Stream.concat(
@@ -54,7 +66,8 @@ public record Repoint(String pointer, List<View> views, List<Grant> grants) {
                                 .toList(),
                         grants.stream()
                                 .filter(grant -> some.contains(grant.on()))
-                                .toList()))
+                                .toList(),
+                        otherWriters))
                 .toList();
     }
 }

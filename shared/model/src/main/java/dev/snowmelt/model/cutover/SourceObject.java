@@ -9,7 +9,7 @@ import java.util.Set;
  *
  * @param root for a task, the root of its graph, which is what is suspended
  * @param reads every name in its text, which includes some that are no table's
- * @param opaque it calls a procedure or builds its statements, so that its text need not show what it writes
+ * @param opaque its text is hidden from us or, as it calls a procedure or builds statements, need not show what it writes
  */
 public record SourceObject(
         Kind kind,

@@ -24,7 +24,8 @@ public record SourceTable(
         TABLE,
         DYNAMIC_TABLE,
         VIEW,
-        /** External, Iceberg, hybrid and event tables. */
+        EXTERNAL_TABLE,
+        /** Iceberg, hybrid and event tables. */
         OTHER
     }
 

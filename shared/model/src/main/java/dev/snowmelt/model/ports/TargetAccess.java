@@ -26,11 +26,11 @@ public interface TargetAccess {
 
     void createDataset(String name);
 
-    /** These three give their job's end, in milliseconds. */
-    Optional<Long> hand(String job, Repoint repoint, Duration limit);
+    /** @param again an earlier attempt may have made some of the grants, which are then spared IAM's quota */
+    boolean hand(String job, Repoint repoint, boolean again, Duration limit);
 
-    Optional<Long> takeBack(String job, Repoint repoint, Duration limit);
+    boolean takeBack(String job, Repoint repoint, Duration limit);
 
     /** Runs as many statements as {@link #hand} would, and they do nothing. It also spends an id that is still free. */
-    Optional<Long> pretend(String job, Repoint repoint, Duration limit);
+    boolean pretend(String job, Repoint repoint, Duration limit);
 }

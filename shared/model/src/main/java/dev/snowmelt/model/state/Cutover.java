@@ -148,6 +148,11 @@ public record Cutover(
         return isRehearsing() ? "rehearsing" : phase.label();
     }
 
+    /** Why the repoint, or its undo, has not got through yet. */
+    public TableState.@Nullable Trouble trouble() {
+        return phase == Phase.REPOINTING || phase == Phase.UNPOINTING ? handover.trouble() : null;
+    }
+
     /** The consumers that a person has yet to repoint. */
     public List<String> unticked(Wave wave) {
         return wave.consumers().stream()

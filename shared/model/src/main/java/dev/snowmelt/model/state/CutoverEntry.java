@@ -76,6 +76,7 @@ public sealed interface CutoverEntry extends MigrationEntry {
                     requireNonNullElse(feeders, List.of()),
                     repoint,
                     script,
+                    null,
                     0,
                     null,
                     null);
@@ -87,15 +88,23 @@ public sealed interface CutoverEntry extends MigrationEntry {
         }
     }
 
+    /** The tables that no task drains into are frozen. The drain waits for these transactions, which may still write to them. */
+    record InputsFrozen(@Nullable String wave, List<String> openTransactions) implements CutoverEntry {
+        @Override
+        public Cutover advance(Cutover cutover, Stamp stamp) {
+            return cutover.change(freeze -> freeze.draining(openTransactions, 0));
+        }
+    }
+
     /** These task graphs were run once more, to consume what their streams still held. */
     record Drained(@Nullable String wave, List<TableName> tasks) implements CutoverEntry {
         @Override
         public Cutover advance(Cutover cutover, Stamp stamp) {
-            return cutover.change(Freeze::draining);
+            return cutover.change(freeze -> freeze.draining(List.of(), freeze.drains() + 1));
         }
     }
 
-    /** Grants and feeders were read back, and no role but the freeze role can begin to write. */
+    /** Grants were read back, the feeders are stopped, and no role but the freeze role can begin to write. */
     record WritersStopped(@Nullable String wave, List<String> openTransactions) implements CutoverEntry {
         @Override
         public Cutover advance(Cutover cutover, Stamp stamp) {

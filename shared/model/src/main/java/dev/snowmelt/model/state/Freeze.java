@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param repoint null in a log whose repoint had only a pointer
  * @param script the object in the log's bucket that thaws the source by hand
+ * @param inputTransactions those that a drain waits for; null until its inputs are frozen
  * @param drains how often the feeders that consume the wave's streams have been run
  * @param openTransactions those that were open when the last writer had been stopped; null until then
  * @param endedAt when applications were repointed or the source was thawed
@@ -28,10 +29,11 @@ public record Freeze(
         List<Feeder> feeders,
         @Nullable Repoint repoint,
         @Nullable String script,
+        @Nullable List<String> inputTransactions,
         int drains,
         @Nullable List<String> openTransactions,
         @Nullable Instant endedAt) {
-    Freeze draining() {
+    Freeze draining(List<String> open, int rounds) {
         return new Freeze(
                 begunAt,
                 deadline,
@@ -40,18 +42,40 @@ public record Freeze(
                 feeders,
                 repoint,
                 script,
-                drains + 1,
+                open,
+                rounds,
                 openTransactions,
                 endedAt);
     }
 
     Freeze waitingFor(List<String> open) {
-        return new Freeze(begunAt, deadline, freezeRole, captured, feeders, repoint, script, drains, open, endedAt);
+        return new Freeze(
+                begunAt,
+                deadline,
+                freezeRole,
+                captured,
+                feeders,
+                repoint,
+                script,
+                inputTransactions,
+                drains,
+                open,
+                endedAt);
     }
 
     Freeze ended(Instant at) {
         return new Freeze(
-                begunAt, deadline, freezeRole, captured, feeders, repoint, script, drains, openTransactions, at);
+                begunAt,
+                deadline,
+                freezeRole,
+                captured,
+                feeders,
+                repoint,
+                script,
+                inputTransactions,
+                drains,
+                openTransactions,
+                at);
     }
 
     public long millisUntil(Instant now) {
