@@ -122,9 +122,16 @@ final class ReconcileBench {
                         .table();
                 rig.source("ALTER TABLE " + name + " ADD PRIMARY KEY (ID); CREATE TABLE WARM AS SELECT 1 AS ID");
                 rig.start().expect(0);
-                // A service that has been running has loaded its classes.
+                // A service that has been running has loaded its classes, and the launcher has archived its own.
                 rig.tamper("UPDATE WARM SET ID = 2 WHERE TRUE");
-                rig.json("reconcile", "WARM").expect(1);
+                Timed.run(
+                                folder,
+                                Rig.ROOT.resolve("snowmelt").toString(),
+                                "-c",
+                                rig.stack.file().toString(),
+                                "reconcile",
+                                "WARM")
+                        .expect(1);
                 Ours equal = time(rig, reconciler, table, "\"verdict\":\"match\"", name, "--full");
                 Ours carried = time(rig, reconciler, table, "\"method\":\"carried\"", name);
                 rig.tamper(table.tampering(name));
