@@ -22,6 +22,8 @@ channels:
       batchLoaded: {$ref: '#/components/messages/batchLoaded'}
       batchApplied: {$ref: '#/components/messages/batchApplied'}
       tableRefused: {$ref: '#/components/messages/tableRefused'}
+      filesApplied: {$ref: '#/components/messages/filesApplied'}
+      fileRejected: {$ref: '#/components/messages/fileRejected'}
   reconcile:
     address: reconcile
     messages:
@@ -186,3 +188,21 @@ components:
           - properties:
               type: {const: threshold.breached}
               data: {$ref: src/main/resources/schemas/events/threshold.breached.json}
+    filesApplied:
+      name: files.applied
+      headers: {$ref: '#/components/schemas/attributes'}
+      payload:
+        allOf:
+          - $ref: src/main/resources/schemas/events/envelope.json
+          - properties:
+              type: {const: files.applied}
+              data: {$ref: src/main/resources/schemas/events/files.applied.json}
+    fileRejected:
+      name: file.rejected
+      headers: {$ref: '#/components/schemas/attributes'}
+      payload:
+        allOf:
+          - $ref: src/main/resources/schemas/events/envelope.json
+          - properties:
+              type: {const: file.rejected}
+              data: {$ref: src/main/resources/schemas/events/file.rejected.json}

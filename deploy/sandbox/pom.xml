@@ -48,7 +48,6 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>3.7.0</version>
     </dependency>
     <dependency>
       <groupId>org.locationtech.jts</groupId>

@@ -13,6 +13,7 @@
 
   <properties>
     <without>**/Zeta*.java</without>
+    <excludedGroups>long</excludedGroups>
   </properties>
 
   <dependencies>
@@ -96,6 +97,14 @@
   </build>
 
   <profiles>
+    <!-- Runs the tests that would take `verify` past ten minutes. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <excludedGroups />
+        <groups>long</groups>
+      </properties>
+    </profile>
     <!-- Runs the classes named *Check against programs that others wrote. `.ci/run` starts those. -->
     <profile>
       <id>checkers</id>

@@ -28,6 +28,15 @@
       <artifactId>quarkus-funqy-google-cloud-functions</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-format-structures</artifactId>
+      <version>1.16.0</version>
+    </dependency>
   </dependencies>
 
   <build>

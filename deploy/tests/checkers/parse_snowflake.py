@@ -18,6 +18,8 @@ LINTER = Linter(
 def problems(sql: str) -> list[str]:
     # sqlfluff's grammar has CLONE with TRANSIENT and CLONE with AT, but not with both. Doctor tries that form.
     sql = re.sub(r"^CREATE TRANSIENT (TABLE \S+ CLONE )", r"CREATE \1", sql)
+    # Its grammar lacks SHOW DYNAMIC TABLES, whose clauses are those of SHOW TABLES.
+    sql = re.sub(r"^SHOW DYNAMIC TABLES ", "SHOW TABLES ", sql)
     return [violation.desc()[:300] for violation in LINTER.parse_string(sql + "\n").violations]
 
 

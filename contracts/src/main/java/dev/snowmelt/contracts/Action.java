@@ -6,6 +6,8 @@ import com.fasterxml.jackson.annotation.JsonValue;
 public enum Action {
     START("start"),
     SYNC("sync"),
+    PAUSE("pause"),
+    RESUME("resume"),
     REPAIR("repair"),
     RECONCILE("reconcile"),
     CUTOVER_RUN("cutover.run"),

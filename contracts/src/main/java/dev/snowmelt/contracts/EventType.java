@@ -13,6 +13,8 @@ public enum EventType {
     BATCH_LOADED("batch.loaded", Payload.BatchLoaded.class, Topic.BATCHES),
     BATCH_APPLIED("batch.applied", Payload.BatchApplied.class, Topic.BATCHES),
     TABLE_REFUSED("table.refused", Payload.TableRefused.class, Topic.BATCHES),
+    FILES_APPLIED("files.applied", Payload.FilesApplied.class, Topic.BATCHES),
+    FILE_REJECTED("file.rejected", Payload.FileRejected.class, Topic.BATCHES),
     RECONCILE_COMPLETED("reconcile.completed", Payload.ReconcileCompleted.class, Topic.RECONCILE),
     THRESHOLD_BREACHED("threshold.breached", Payload.ThresholdBreached.class, Topic.RECONCILE),
     CUTOVER_CHANGED("cutover.changed", Payload.CutoverChanged.class, Topic.CUTOVER),

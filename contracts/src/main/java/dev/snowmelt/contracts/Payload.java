@@ -75,6 +75,10 @@ public sealed interface Payload {
 
     record TableRefused(TableName table, String message) implements OfTable {}
 
+    record FilesApplied(String intake, long files, long rows) implements Payload {}
+
+    record FileRejected(String intake, String file, String generation, String message) implements Payload {}
+
     record ReconcileCompleted(
             TableName table,
             Verdict verdict,

@@ -7,6 +7,6 @@ public enum Topic {
     RECONCILE,
     CUTOVER,
     DEAD_LETTERS,
-    /** Cloud Storage's notifications for the staging bucket, where Eventarc does not deliver them. */
+    /** Cloud Storage's notifications for the staging and incoming buckets, where Eventarc does not deliver them. */
     STAGED_FILES
 }

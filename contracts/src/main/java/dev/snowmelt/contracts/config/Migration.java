@@ -22,9 +22,12 @@ public record Migration(
         List<Check> checks,
         Monitoring monitoring,
         CutoverSettings cutover,
-        int concurrency) {
+        List<Intake> intakes,
+        int concurrency,
+        int loadJobsPerDay) {
 
-    public record Buckets(String staging, String log) {}
+    public record Buckets(
+            String staging, String log, @Nullable String incoming) {}
 
     /** The defaults, or one override. Later layers win. */
     public record Layer(TablePattern tables, ObjectNode options) {}

@@ -41,6 +41,7 @@ public final class MigrationFile {
         GoogleSettings google = google(connection("bigquery"));
         ChecksSection section = new ChecksSection(document, source);
         List<Check> checks = section.read(root.path("checks"), List.of("checks"), List.of());
+        CutoverSettings cutover = new CutoverSection(document, name, buckets, section).read(checks, google);
         return new Migration(
                 name,
                 source,
@@ -53,8 +54,10 @@ public final class MigrationFile {
                 layers(),
                 checks,
                 new MonitoringSection(document).read(),
-                new CutoverSection(document, name, buckets, section).read(checks, google),
-                root.path("concurrency").asInt(8));
+                cutover,
+                new IntakeSection(document, buckets, cutover).read(),
+                root.path("concurrency").asInt(8),
+                root.path("load_jobs_per_day").asInt(80_000));
     }
 
     private String connection(String type) {

@@ -72,7 +72,14 @@ class ArchitectureTest {
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
                         Stream.of(SERVICES, packages("contracts", "model", "eventlog", "runtime"), new String[] {
-                                    "", "java..", "org.jspecify..", "com.google.common.."
+                                    "",
+                                    "java..",
+                                    "org.jspecify..",
+                                    "com.google.common..",
+                                    // Parsers, for a file's head.
+                                    "com.fasterxml.jackson..",
+                                    "de.siegmar.fastcsv..",
+                                    "org.apache.parquet.format.."
                                 })
                                 .flatMap(Stream::of)
                                 .toArray(String[]::new))

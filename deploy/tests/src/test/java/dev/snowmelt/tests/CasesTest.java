@@ -20,9 +20,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Runs every script in {@code cases} side by side in one schema: up to its first {@code -- step}, then {@code start},
@@ -48,9 +48,18 @@ class CasesTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({"America/St_Johns, true", "Pacific/Kiritimati, false"})
-    void everyCaseHolds(String zone, boolean tampering, @TempDir Path folder) throws IOException {
+    @Test
+    void everyCaseHolds(@TempDir Path folder) throws IOException {
+        run("America/St_Johns", false, folder);
+    }
+
+    @Test
+    @Tag("long")
+    void everyCaseHoldsInAnotherZoneAndEachTamperingIsCaughtAndRepaired(@TempDir Path folder) throws IOException {
+        run("Pacific/Kiritimati", true, folder);
+    }
+
+    private static void run(String zone, boolean tampering, Path folder) throws IOException {
         List<Case> cases = cases();
         TimeZone original = TimeZone.getDefault();
         TimeZone.setDefault(TimeZone.getTimeZone(zone));

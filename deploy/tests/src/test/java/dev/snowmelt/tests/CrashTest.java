@@ -41,6 +41,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -103,8 +105,14 @@ class CrashTest {
         rig.close();
     }
 
+    @Test
+    void aCoordinatorThatWakesJustBeforeItsEffectDoesNoHarm() {
+        everyRunEndsRepointedWithEqualDataOrThawed(Victim.Blow.STALL_BEFORE);
+    }
+
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "STALL_BEFORE")
+    @Tag("long")
     void everyRunEndsRepointedWithEqualDataOrThawed(Victim.Blow blow) {
         Function<String, Victim.Plot> plot = stage -> new Victim.Plot(
                 blow, effect -> !stage.isEmpty() && struckAt.add(stage + " " + effect), this::oneSideAtMostIsWritable);
@@ -132,7 +140,7 @@ class CrashTest {
                         "resume task")
                 .contains(
                         "run hand(",
-                        "rollback pretend(",
+                        "rollback spend(",
                         "rollback takeBack(",
                         "run send(",
                         "rollback send(",

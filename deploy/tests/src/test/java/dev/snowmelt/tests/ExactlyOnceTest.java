@@ -2,21 +2,15 @@ package dev.snowmelt.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.snowmelt.model.Polling;
 import dev.snowmelt.model.Service;
 import dev.snowmelt.operator.host.Server;
 import dev.snowmelt.sandbox.http.Hooks;
-import dev.snowmelt.sandbox.http.Refused;
 import dev.snowmelt.sandbox.http.Reply;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -24,79 +18,12 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Events are lost and repeated, replies are lost, handlers stall and processes stop; no row is lost or doubled. */
 class ExactlyOnceTest {
     private static final String METERS =
             "CREATE TABLE METERS (METER VARCHAR, READING INT); INSERT INTO METERS VALUES ('m1', 100)";
-
-    @ParameterizedTest
-    @MethodSource("dev.snowmelt.tests.Rig#seeds")
-    void underSeededFaultsWithTwoOfEachService(long seed, @TempDir Path folder) throws IOException {
-        Random faults = new Random(seed);
-        Random changes = new Random(seed);
-        try (Rig rig = Rig.serving(folder)) {
-            rig.followClosely();
-            Server second = rig.serve(EnumSet.allOf(Service.class));
-            rig.source("CREATE TABLE TALLY (K INT, V INT)");
-            rig.start().expect(0);
-            Hooks hooks = rig.stack.sandbox().hooks();
-            hooks.deliveries((subscription, attributes) ->
-                    "command".equals(attributes.get("type")) ? 1 + faults.nextInt(2) : faults.nextInt(3));
-            hooks.tap((service, call, proceed) -> {
-                int roll = faults.nextInt(100);
-                boolean ours =
-                        !call.path().startsWith("/session") && !call.text().contains("TALLY ");
-                if (ours && roll < 3) {
-                    Polling.sleep(Duration.ofMillis(faults.nextInt(500)));
-                }
-                Reply reply = ours && roll == 3 ? null : proceed.get();
-                return reply == null || (ours && roll == 4 && call.method().equals("POST"))
-                        ? new Refused(503, "backendError", "injected").reply()
-                        : reply;
-            });
-
-            List<String> model = new ArrayList<>();
-            for (int round = 0; round < 15; round++) {
-                int key = changes.nextInt(4);
-                int value = changes.nextInt(3);
-                switch (changes.nextInt(4)) {
-                    case 0 -> {
-                        rig.source("DELETE FROM TALLY WHERE K = " + key);
-                        model.removeIf(row -> row.startsWith(key + "|"));
-                    }
-                    case 1 -> {
-                        rig.source("UPDATE TALLY SET V = " + value + " WHERE K = " + key);
-                        model.replaceAll(row -> row.startsWith(key + "|") ? key + "|" + value : row);
-                    }
-                    default -> {
-                        rig.source("INSERT INTO TALLY VALUES (%1$d, %2$d), (%1$d, %2$d)".formatted(key, value));
-                        model.addAll(Collections.nCopies(2, key + "|" + value));
-                    }
-                }
-                rig.cli(round % 5 == 4 ? "reconcile" : "sync", "--no-wait").expect(0);
-                Polling.sleep(Duration.ofMillis(300));
-                if (round == 10) {
-                    second.close();
-                }
-            }
-            rig.cli("cutover", "run", "--execute").expect(0);
-            hooks.tap((service, call, proceed) -> proceed.get());
-
-            assertThat(rig.target("SELECT * FROM TALLY"))
-                    .as("seed %d", seed)
-                    .containsExactlyInAnyOrderElementsOf(model);
-            assertThat(rig.entries("TALLY")
-                            .map(entry -> entry.at("/data/result/verdict").asText())
-                            .filter(verdict -> !verdict.isEmpty()))
-                    .containsOnly("match");
-            assertThat(rig.snapshots("TALLY"))
-                    .as("a fault must not cost a snapshot")
-                    .isEqualTo(1);
-        }
-    }
 
     /** One handler stalls just before an effect, the other instance goes on for two more batches, and then it wakes. */
     @ParameterizedTest

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -94,6 +95,7 @@ class IncrementalProofTest {
     }
 
     @Test
+    @Tag("long")
     void twoHundredReconciliationsUnderLiveWritesRaiseNoAlarm(@TempDir Path folder) throws Exception {
         List<String> tables = IntStream.range(0, 8).mapToObj(i -> "T" + i).toList();
         try (Rig rig = Rig.serving(folder)) {

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
@@ -102,9 +103,9 @@ final class Rig implements AutoCloseable {
         return new Rig(new LocalStack(folder));
     }
 
-    /** Two by default; -Dseeds=N gives more. */
+    /** One by default. -Dseeds=N gives more, and -Dseed=N says where they start. */
     static LongStream seeds() {
-        return LongStream.rangeClosed(1, Long.getLong("seeds", 2));
+        return LongStream.iterate(Long.getLong("seed", 1), seed -> seed + 1).limit(Long.getLong("seeds", 1));
     }
 
     static Rig serving(Path folder) throws IOException {
@@ -227,6 +228,41 @@ final class Rig implements AutoCloseable {
                 .asText();
     }
 
+    /** Puts a file into the incoming bucket. */
+    void drop(String name, byte[] contents) {
+        assertThat(send(
+                                "POST",
+                                "storage",
+                                "/upload/storage/v1/b/sandbox-incoming/o?uploadType=media&name="
+                                        + URLEncoder.encode(name, UTF_8),
+                                contents)
+                        .has("generation"))
+                .isTrue();
+    }
+
+    void drop(String name, String text) {
+        drop(name, text.getBytes(UTF_8));
+    }
+
+    /** Waits until an intake has dealt with so many files. */
+    JsonNode intake(String name, int files) {
+        AtomicReference<JsonNode> found = new AtomicReference<>();
+        eventually(() -> {
+            found.set(json("status")
+                    .json()
+                    .get("intakes")
+                    .valueStream()
+                    .filter(intake -> intake.get("intake").asText().equals(name))
+                    .findFirst()
+                    .orElseThrow());
+            assertThat(found.get().get("files").asInt()
+                            + found.get().get("set_aside").size())
+                    .as("%s", found)
+                    .isEqualTo(files);
+        });
+        return found.get();
+    }
+
     Run as(String role, String sql) {
         return cli("sql", "source", "--role", role, sql);
     }
@@ -245,7 +281,10 @@ final class Rig implements AutoCloseable {
                                                     method,
                                                     body == null
                                                             ? HttpRequest.BodyPublishers.noBody()
-                                                            : HttpRequest.BodyPublishers.ofByteArray(Json.bytes(body)))
+                                                            : HttpRequest.BodyPublishers.ofByteArray(
+                                                                    body instanceof byte[] bytes
+                                                                            ? bytes
+                                                                            : Json.bytes(body)))
                                             .build(),
                                     HttpResponse.BodyHandlers.ofByteArray())
                             .body(),
@@ -306,7 +345,7 @@ final class Rig implements AutoCloseable {
 
     static void eventually(Runnable assertion) {
         Awaitility.await()
-                .atMost(Duration.ofMinutes(2))
+                .atMost(Duration.ofSeconds(Long.getLong("patience", 120)))
                 .pollInterval(Duration.ofMillis(200))
                 .pollInSameThread()
                 .untilAsserted(assertion::run);

@@ -37,7 +37,7 @@ final class Victim {
             "lowerFences",
             "hand",
             "takeBack",
-            "pretend",
+            "spend",
             "createDataset",
             "send",
             "add",
@@ -79,6 +79,7 @@ final class Victim {
                         real.settings(),
                         journal,
                         buckets,
+                        real.files(),
                         watch(Target.class, real.target()),
                         watch(Publisher.class, real.publisher()),
                         real.clock()),
@@ -158,6 +159,8 @@ final class Victim {
         }
         return argument instanceof Predicate
                 ? ""
-                : argument.toString().replaceAll("(?<=_)[0-9a-f]{16}$", "own").replaceAll("[0-9a-f]{16}|\\d+", "");
+                : argument.toString()
+                        .replaceAll("(?<=_)[0-9a-f]{16}$", "own")
+                        .replaceAll("[0-9a-f]{16}|\\d++(?!$)", "");
     }
 }

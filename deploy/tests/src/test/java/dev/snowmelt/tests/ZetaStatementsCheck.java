@@ -37,6 +37,9 @@ import org.junit.jupiter.api.Test;
 class ZetaStatementsCheck {
     private static final String DIGEST = "TO_HEX(MD5(CONCAT(";
     private static final Pattern DECLARE = Pattern.compile("DECLARE (.*) (\\w+)");
+    /** A check's own query, whose tables were not recorded. It is only parsed. */
+    private static final Pattern USERS_QUERY = Pattern.compile("FROM \\(\nSELECT .* FROM \\w+\\.\\w+");
+
     private static final Pattern SET = Pattern.compile("(?s)SET \\(.*?\\) = (.*)");
 
     private final SimpleCatalog catalog = Zeta.catalog();
@@ -96,6 +99,23 @@ class ZetaStatementsCheck {
                                         column.getKey(),
                                         type(column.getValue().asText())))
                                 .toList()));
+        add(
+                "jobs",
+                Map.of(
+                                "job_id",
+                                "STRING",
+                                "parent_job_id",
+                                "STRING",
+                                "creation_time",
+                                "TIMESTAMP",
+                                "end_time",
+                                "TIMESTAMP",
+                                "destination_table",
+                                "STRUCT<project_id STRING, dataset_id STRING, table_id STRING>")
+                        .entrySet()
+                        .stream()
+                        .map(column -> new SimpleColumn("jobs", column.getKey(), type(column.getValue())))
+                        .toList());
         List<String> kinds = new ArrayList<>();
         Map<String, String> variables = new HashMap<>();
         for (SqlParser.Piece piece : SqlParser.split(script, Dialect.GOOGLE_SQL)) {
@@ -108,9 +128,12 @@ class ZetaStatementsCheck {
             }
             String sql = Pattern.compile("snowmelt_(low|high)_C\\d+")
                     .matcher(SET.matcher(piece.text()).replaceFirst("SELECT $1"))
-                    .replaceAll(name -> variables.get(name.group()));
+                    .replaceAll(name -> variables.get(name.group()))
+                    .replace("`region-us`.INFORMATION_SCHEMA.JOBS", "jobs");
             // ZetaSQL's Java client cannot read a GEOGRAPHY type.
-            if (!namesMissingTable(job) && !job.toString().contains("GEOGRAPHY")) {
+            if (!namesMissingTable(job)
+                    && !USERS_QUERY.matcher(sql).find()
+                    && !job.toString().contains("GEOGRAPHY")) {
                 kinds.add(analyze(sql, options).getClass().getSimpleName());
             }
         }
@@ -122,7 +145,10 @@ class ZetaStatementsCheck {
         return job.get("tables")
                 .propertyStream()
                 .anyMatch(table -> table.getValue().isEmpty()
-                        && !job.get("sql").asText().contains("IF NOT EXISTS `" + table.getKey()));
+                        && !job.get("sql")
+                                .asText()
+                                .matches("(?s).*(IF NOT EXISTS|VIEW|VIEW IF EXISTS) `" + Pattern.quote(table.getKey())
+                                        + ".*"));
     }
 
     private ResolvedStatement analyze(String sql, AnalyzerOptions options) {

@@ -69,12 +69,15 @@ final class Attempt {
 
     private void apply(TargetApplies.Change change) {
         Long modified = null;
+        Long billed = null;
         if (!delivery.committed()) {
             Turn.done(target.addColumns(job("widen"), change, Turn.PATIENCE));
-            long endMillis = Turn.done(target.apply(job("apply"), change, Turn.PATIENCE));
+            TargetApplies.Done done = Turn.done(target.apply(job("apply"), change, Turn.PATIENCE));
+            // Snapshots have a budget of their own.
+            billed = change.snapshot() ? null : done.bytesBilled();
             // Our job explains the table as it now is only if nothing came after it, and no row came beside it.
             modified = change.keepsColumns()
-                    ? modifiedMillis(table -> table.modifiedMillis() <= endMillis
+                    ? modifiedMillis(table -> table.modifiedMillis() <= done.endMillis()
                             && table.rows()
                                     == requireNonNull(delivery.applied())
                                             .digest()
@@ -83,7 +86,7 @@ final class Attempt {
                     : null;
         }
         Turn.done(target.dropColumns(job("narrow"), change, Turn.PATIENCE));
-        applied(modified);
+        applied(modified, billed);
     }
 
     /** The target's last-modified time, if it is in our custody and nothing speaks against that. */
@@ -98,8 +101,10 @@ final class Attempt {
                         .orElse(null);
     }
 
-    private void applied(@Nullable Long modifiedMillis) {
-        turn.record(new TableEntry.BatchApplied(last.number(), job("apply"), modifiedMillis), this::isStillDue);
+    private void applied(@Nullable Long modifiedMillis, @Nullable Long bytesBilled) {
+        turn.record(
+                new TableEntry.BatchApplied(last.number(), job("apply"), modifiedMillis, bytesBilled),
+                this::isStillDue);
         context.publish(
                 new Payload.BatchApplied(
                         turn.table(),
@@ -117,7 +122,7 @@ final class Attempt {
     private void failed(Fault fault) {
         boolean committed = position() == last.number();
         if (committed && fault.is(Fault.Kind.INVALID, Fault.Kind.MISSING)) {
-            applied(null);
+            applied(null, null);
             refuse(
                     "Its rows arrived, but a column that the source no longer has could not be dropped. "
                             + fault.getMessage()

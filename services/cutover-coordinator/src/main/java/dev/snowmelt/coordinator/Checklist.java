@@ -7,6 +7,7 @@ import com.google.common.collect.Maps;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.Verdict;
 import dev.snowmelt.contracts.Words;
+import dev.snowmelt.contracts.config.Intake;
 import dev.snowmelt.model.cutover.ChecklistLine;
 import dev.snowmelt.model.cutover.ChecklistLine.Item;
 import dev.snowmelt.model.cutover.ChecklistLine.Outcome;
@@ -135,6 +136,22 @@ record Checklist(Scene scene, Survey survey, @Nullable List<TableName> moved) {
                     Item.REFUSALS,
                     "These tables are refused: " + Words.list(refused) + ".",
                     "`snowmelt status` has the remedies.");
+        }
+        List<String> stuck = scene.context().migration().intakes().stream()
+                .filter(intake -> intake.wave().equals(scene.name())
+                        && scene.context()
+                                .journal()
+                                .intake(intake.name())
+                                .read()
+                                .state()
+                                .isStuck())
+                .map(Intake::name)
+                .toList();
+        if (!stuck.isEmpty()) {
+            return ChecklistLine.failed(
+                    Item.REFUSALS,
+                    "These intakes have files that are not loaded: " + Words.list(stuck) + ".",
+                    "`snowmelt replay` lists them, with the remedies.");
         }
         List<TableName> strays = scene.strays();
         if (!strays.isEmpty()) {

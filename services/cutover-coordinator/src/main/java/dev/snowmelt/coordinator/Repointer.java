@@ -90,7 +90,10 @@ record Repointer(Scene scene, Pointer pointer, Notices notices) {
 
     private Next undo() {
         // An id that is spent on a job that does nothing can no longer be used by a handler that wakes late.
-        if (!run(plan(), "" + handover().forward(), this::spend)
+        if (!run(
+                        plan(),
+                        "" + handover().forward(),
+                        (id, part, limit) -> scene.context().target().applies().spend(id, limit))
                 || !run(plan().onlyGrants(), "" + handover().attempt(), access()::takeBack)
                 || !restoreViews()) {
             return Next.Wait.AGAIN;
@@ -204,17 +207,6 @@ record Repointer(Scene scene, Pointer pointer, Notices notices) {
             throw faults.remove();
         }
         return !ended.contains(false);
-    }
-
-    private boolean spend(String id, Repoint part, Duration limit) {
-        try {
-            return access().pretend(id, part, limit);
-        } catch (Fault fault) {
-            if (!fault.hasEnded()) {
-                throw fault;
-            }
-            return true;
-        }
     }
 
     private boolean stands(Repoint.Grant grant) {

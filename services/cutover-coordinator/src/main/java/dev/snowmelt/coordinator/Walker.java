@@ -13,6 +13,7 @@ import dev.snowmelt.model.state.CutoverEntry;
 import dev.snowmelt.model.state.MigrationEntry;
 import dev.snowmelt.model.state.MigrationState;
 import dev.snowmelt.runtime.Context;
+import dev.snowmelt.runtime.Shift;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -57,28 +58,16 @@ final class Walker {
     }
 
     void walk() {
-        while (walking.begin(now())) {
-            boolean calledAgain;
-            boolean rests;
-            try {
-                rests = stepUntilRest();
-            } finally {
-                calledAgain = walking.end();
-            }
-            if (!calledAgain || !rests) {
-                return;
-            }
-        }
+        walking.run(context.clock(), this::stepUntilRest);
     }
 
     private void patrol() {
-        if (patrolling.begin(now())) {
+        patrolling.run(context.clock(), () -> {
             try (Source source = sources.fresh()) {
                 new Sentry(new Scene(context, source, log().read().state(), wave), pointer).patrol();
-            } finally {
-                patrolling.end();
             }
-        }
+            return false;
+        });
     }
 
     /** False if it is left to a continuation. */

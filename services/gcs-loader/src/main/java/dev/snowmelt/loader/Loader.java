@@ -4,9 +4,11 @@ import dev.snowmelt.contracts.Event;
 import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.Payload;
 import dev.snowmelt.contracts.TableName;
+import dev.snowmelt.contracts.config.Intake;
 import dev.snowmelt.model.Fault;
 import dev.snowmelt.model.Manifest;
 import dev.snowmelt.model.Names;
+import dev.snowmelt.model.Parallel;
 import dev.snowmelt.model.Service;
 import dev.snowmelt.model.state.Batch;
 import dev.snowmelt.model.state.Delivery;
@@ -19,13 +21,16 @@ import dev.snowmelt.runtime.TableRunner;
 import dev.snowmelt.runtime.Turn;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
-/** Loads the files that a manifest lists into staging tables. A tick only recovers a lost notification. */
+/** Loads the files that a manifest lists into staging tables. It also takes in the files that others drop. A tick only recovers a lost notification. */
 public final class Loader implements Handler {
     private final Context context;
     private final TableRunner runner;
+    private final Map<String, IntakeRunner> intakes = new ConcurrentHashMap<>();
 
     public Loader(Context context) {
         this.context = context;
@@ -44,10 +49,25 @@ public final class Loader implements Handler {
     }
 
     @Override
+    public void onIncomingFile(String name, long generation) {
+        context.migration().intakes().stream()
+                .filter(intake -> name.startsWith(intake.prefix()))
+                .forEach(intake -> runnerOf(intake).onFile(intake, name, generation));
+    }
+
+    @Override
     public void onEvent(Event event) {
         if (runner.isCalledBy(event)) {
             run(runner.pointedAt(event));
+            Parallel.each(
+                    context.migration().intakes(),
+                    context.migration().concurrency(),
+                    intake -> runnerOf(intake).work(intake, event.data() instanceof Payload.Tick));
         }
+    }
+
+    private IntakeRunner runnerOf(Intake intake) {
+        return intakes.computeIfAbsent(intake.name(), name -> new IntakeRunner(context, name));
     }
 
     private void run(Predicate<TableName> which) {

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import dev.snowmelt.contracts.config.Wave;
-import dev.snowmelt.eventlog.Conflict;
-import dev.snowmelt.eventlog.Head;
 import dev.snowmelt.eventlog.Series;
 import dev.snowmelt.model.Names;
 import dev.snowmelt.model.Parallel;
@@ -15,6 +13,7 @@ import dev.snowmelt.model.state.MigrationEntry;
 import dev.snowmelt.model.state.MigrationState;
 import dev.snowmelt.runtime.Context;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** What Snowmelt has made for a closed wave, in both warehouses and the staging bucket. The log and the pointer stay. */
@@ -43,14 +42,7 @@ record Leftovers(Context context, Source source) {
             source.estate().dropOurs(Names.fences(run));
             source.estate().dropStage();
         }
-        for (Head<MigrationState> head = log.read();
-                head.state().wave(wave).past().decommissionedAt() == null;
-                head = log.read()) {
-            try {
-                log.append(head, new CutoverEntry.Decommissioned(Wave.label(wave)));
-            } catch (Conflict e) {
-                // Look again.
-            }
-        }
+        log.update(latest -> Optional.of(new CutoverEntry.Decommissioned(Wave.label(wave)))
+                .filter(any -> latest.wave(wave).past().decommissionedAt() == null));
     }
 }

@@ -43,6 +43,10 @@ final class LogCommand extends Subcommand {
             MigrationState state = journal.migration().read().state();
             if (all) {
                 lines.addAll(lines("reports", journal.reports()));
+                deployment
+                        .migration()
+                        .intakes()
+                        .forEach(intake -> lines.addAll(lines(intake.name(), journal.intake(intake.name()))));
             }
             if (all || tables.isEmpty()) {
                 lines.addAll(lines("migration", journal.migration()));

@@ -61,6 +61,30 @@ final class TableCommands {
         }
     }
 
+    @Command(
+            name = "pause",
+            description = "Stop following tables. A batch under way is finished, and `sync` still works.")
+    static final class Pause extends Steered {
+        @Parameters(paramLabel = "TABLE", description = Steered.TABLES)
+        private List<String> tables = List.of();
+
+        @Override
+        public Integer call() {
+            return steer(Action.PAUSE, tables);
+        }
+    }
+
+    @Command(name = "resume", description = "Bring paused tables up to now, and follow them again.")
+    static final class Resume extends Steered {
+        @Parameters(paramLabel = "TABLE", description = Steered.TABLES)
+        private List<String> tables = List.of();
+
+        @Override
+        public Integer call() {
+            return steer(Action.RESUME, tables);
+        }
+    }
+
     @Command(name = "status", description = "Show where each table and the cutover stand.")
     static final class Status extends Subcommand {
         @Parameters(paramLabel = "TABLE", description = Steered.TABLES)

@@ -39,12 +39,14 @@ public final class Reconciler implements Handler {
     private final TableRunner runner;
     private final Budget budget;
     private final Dispatcher dispatcher;
+    private final StreamWatch streams;
 
     public Reconciler(Context context, Sources sources, Courier courier) {
         this.context = context;
         this.sources = sources;
         runner = new TableRunner(SERVICE, context);
         budget = new Budget(context);
+        streams = new StreamWatch(context);
         dispatcher = new Dispatcher(context, courier);
     }
 
@@ -102,13 +104,17 @@ public final class Reconciler implements Handler {
                         migration.tables().keySet().stream(), migration.checks().keySet().stream())
                 .filter(which)
                 .filter(name -> migration.wants(name).proof() > 0
-                        || (watching && Thresholds.areSet(context.migration().options(name))))
+                        || (watching
+                                && (streams.isDue(name)
+                                        || Thresholds.areSet(context.migration().options(name)))))
                 .toList();
         try (Source source = sources.after(head.number())) {
             runner.run(
                     migration,
                     names,
-                    turn -> step(turn, source) || (watching && new Thresholds(context, turn).watch(source)));
+                    turn -> step(turn, source)
+                            || (watching
+                                    && (new Thresholds(context, turn).watch(source) || streams.watch(turn, source))));
         }
     }
 

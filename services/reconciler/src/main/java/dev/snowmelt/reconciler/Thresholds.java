@@ -56,7 +56,7 @@ record Thresholds(Context context, Turn turn) {
             return false;
         }
         Instant now = context.clock().instant();
-        if (limits.lag() != null && state.watch().waitingSince() == null && hasChanges(source)) {
+        if (limits.lag() != null && state.watch().waitingSince() == null && hasChanges(turn, source)) {
             turn.record(new TableEntry.ChangesWaiting());
             return true;
         }
@@ -70,7 +70,7 @@ record Thresholds(Context context, Turn turn) {
     }
 
     /** Asked of Snowflake itself, so that lag also shows while the orchestrator is down. It wakes no warehouse. */
-    private boolean hasChanges(Source source) {
+    static boolean hasChanges(Turn turn, Source source) {
         Baseline baseline = turn.state().capture().baseline();
         if (baseline == null || !turn.state().isAtRest()) {
             return false;

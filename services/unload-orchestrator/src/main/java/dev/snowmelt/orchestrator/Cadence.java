@@ -46,7 +46,8 @@ record Cadence(TableState state, Wants wants, TableOptions options, Instant now)
         return applied != null && applied.at().isAfter(check.begunAt()) ? applied.at() : check.begunAt();
     }
 
-    boolean isLookDue(Instant lookedAt) {
+    /** @param batchesPerDay the table's share of the load jobs. What is asked for is never held back by a budget */
+    boolean isLookDue(Instant lookedAt, double batchesPerDay) {
         Baseline baseline = state.capture().baseline();
         if (isSyncAsked()
                 || (state.refused() == null
@@ -54,7 +55,9 @@ record Cadence(TableState state, Wants wants, TableOptions options, Instant now)
             return true;
         }
         Instant last = baseline != null && baseline.cutAt().isAfter(lookedAt) ? baseline.cutAt() : lookedAt;
-        return !now.isBefore(last.plus(options.lag()));
+        return !wants.paused()
+                && !now.isBefore(last.plus(options.lag()))
+                && !now.isBefore(state.watch().outlay().paidAt(batchesPerDay, options.billedBytesPerDay()));
     }
 
     /** A sync or a cutover is never kept waiting; other snapshots follow the schedule and the daily budget. */

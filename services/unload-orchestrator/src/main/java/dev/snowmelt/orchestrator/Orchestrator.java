@@ -19,14 +19,11 @@ import dev.snowmelt.runtime.CommandDesk;
 import dev.snowmelt.runtime.Context;
 import dev.snowmelt.runtime.Handler;
 import dev.snowmelt.runtime.TableRunner;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
-/** Answers {@code start}, {@code sync} and {@code repair}, and keeps every table's batches coming. */
+/** Answers {@code start}, {@code sync}, {@code pause}, {@code resume} and {@code repair}, and keeps every table's batches coming. */
 public final class Orchestrator implements Handler {
     private static final Service SERVICE = Service.UNLOAD_ORCHESTRATOR;
 
@@ -34,7 +31,7 @@ public final class Orchestrator implements Handler {
     private final Sources sources;
     private final TableRunner runner;
     private final Discovery discovery;
-    private final Map<TableName, Instant> lookedAt = new ConcurrentHashMap<>();
+    private final Looks looks = new Looks();
 
     public Orchestrator(Context context, Sources sources) {
         this.context = context;
@@ -71,7 +68,7 @@ public final class Orchestrator implements Handler {
         if (state.run() == null && command.action() != Action.START) {
             throw new CommandDesk.Rejection("The migration has not started. Run `snowmelt start`.");
         }
-        if (command.action() != Action.REPAIR && discovery.isOpen(state)) {
+        if ((command.action() == Action.START || command.action() == Action.SYNC) && discovery.isOpen(state)) {
             try {
                 MigrationState refreshed = discovery.refresh(sources.fresh(), command.action() == Action.START);
                 // Starting on an empty schema is fine: tables are picked up as they appear.
@@ -89,7 +86,7 @@ public final class Orchestrator implements Handler {
 
         try (Source source = sources.after(head.number())) {
             Targets targets = new Targets(context, migration);
-            Watcher watcher = new Watcher(context, source, targets, lookedAt);
+            Watcher watcher = new Watcher(context, source, targets, looks);
             Cutter cutter = new Cutter(context, source, targets);
             Sweeper sweeper = new Sweeper(context, source);
             runner.run(migration, which.and(table -> !migration.phaseOf(table).isHandedOver()), turn -> {

@@ -3,7 +3,6 @@ package dev.snowmelt.orchestrator;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.snowmelt.contracts.Phase;
-import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.config.TableOptions;
 import dev.snowmelt.model.Hashes;
 import dev.snowmelt.model.Refusal;
@@ -23,8 +22,6 @@ import dev.snowmelt.model.state.TableState;
 import dev.snowmelt.runtime.Context;
 import dev.snowmelt.runtime.Refusals;
 import dev.snowmelt.runtime.Turn;
-import java.time.Instant;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at a table between batches and begins the next one. An idle table costs no warehouse time and no entry. */
@@ -35,20 +32,23 @@ final class Watcher {
     private final Context context;
     private final Source source;
     private final Targets targets;
-    private final Map<TableName, Instant> lookedAt;
+    private final Looks looks;
 
-    Watcher(Context context, Source source, Targets targets, Map<TableName, Instant> lookedAt) {
+    Watcher(Context context, Source source, Targets targets, Looks looks) {
         this.context = context;
         this.source = source;
         this.targets = targets;
-        this.lookedAt = lookedAt;
+        this.looks = looks;
     }
 
     /** Whether anything was recorded. */
     boolean look(Turn turn) {
         Cadence cadence = new Cadence(
                 turn.state(), turn.wants(), turn.options(), context.clock().instant());
-        if (cadence.isHeld() || !cadence.isLookDue(lookedAt.getOrDefault(turn.table(), Instant.EPOCH))) {
+        if (cadence.isHeld()
+                || !cadence.isLookDue(
+                        looks.last(turn.table()),
+                        looks.share(turn, context.migration().loadJobsPerDay(), cadence.now()))) {
             return false;
         }
         long before = turn.entryNumber();
@@ -60,7 +60,7 @@ final class Watcher {
         } else {
             lookAtSource(turn, cadence, refused);
         }
-        lookedAt.put(turn.table(), cadence.now());
+        looks.looked(turn.table(), cadence.now());
         if (turn.entryNumber() == before) {
             return false;
         }

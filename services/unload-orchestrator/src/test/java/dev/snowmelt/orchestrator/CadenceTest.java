@@ -11,6 +11,7 @@ import dev.snowmelt.model.plan.SourceTable;
 import dev.snowmelt.model.state.Batch;
 import dev.snowmelt.model.state.Cut;
 import dev.snowmelt.model.state.Entry;
+import dev.snowmelt.model.state.Outlay;
 import dev.snowmelt.model.state.TableEntry;
 import dev.snowmelt.model.state.TableState;
 import dev.snowmelt.model.state.Wants;
@@ -19,6 +20,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CadenceTest {
     private static final Instant NOON = Instant.parse("2027-01-01T12:00:00Z");
@@ -40,16 +43,45 @@ class CadenceTest {
 
     @Test
     void aTableIsLookedAtOnceInItsLag() {
-        assertThat(cadence(afterSnapshot(GB), Wants.NONE, 4).isLookDue(Instant.EPOCH))
+        assertThat(cadence(afterSnapshot(GB), Wants.NONE, 4).isLookDue(Instant.EPOCH, 1e6))
                 .isFalse();
-        assertThat(cadence(afterSnapshot(GB), Wants.NONE, 5).isLookDue(Instant.EPOCH))
+        assertThat(cadence(afterSnapshot(GB), Wants.NONE, 5).isLookDue(Instant.EPOCH, 1e6))
+                .isTrue();
+    }
+
+    /** A table that changes all the time, with a tick each minute, for a day. */
+    @ParameterizedTest
+    @CsvSource({"0, 1000000, 288, 288", "0, 48, 40, 50", "1000, 1000000, 5, 6", "20, 1000000, 230, 252"})
+    void followingStaysWithinItsBudgets(long gigabytesBilled, double loadJobs, int fewest, int most) {
+        Outlay outlay = new Outlay(Instant.EPOCH, 0, 0);
+        int batches = 0;
+        for (int minute = 0; minute < 24 * 60; minute += 5) {
+            Instant now = NOON.plus(Duration.ofMinutes(minute));
+            if (!now.isBefore(outlay.paidAt(loadJobs, DEFAULTS.billedBytesPerDay()))) {
+                outlay = outlay.plus(1, gigabytesBilled * GB, now);
+                batches++;
+            }
+        }
+        assertThat(batches).isBetween(fewest, most);
+    }
+
+    @Test
+    void aSyncIsNeverHeldBackByABudget() {
+        TableState dear = new TableEntry.BatchApplied(1, "job", null, 2_500 * GB)
+                .applyTo(afterSnapshot(GB), new Entry.Stamp(9, NOON));
+
+        assertThat(cadence(dear, Wants.NONE, 11 * 60).isLookDue(Instant.EPOCH, 1e6))
+                .isFalse();
+        assertThat(cadence(dear, Wants.NONE, 12 * 60).isLookDue(Instant.EPOCH, 1e6))
+                .isTrue();
+        assertThat(cadence(dear, Wants.NONE.withSync(9), 1).isLookDue(Instant.EPOCH, 1e6))
                 .isTrue();
     }
 
     @Test
     void aProofHoldsTheTableUntilItHasRestedForAWhile() {
         TableState waiting = new TableEntry.ProofBegun(5).applyTo(afterSnapshot(GB), new Entry.Stamp(9, NOON));
-        TableState landed = new TableEntry.BatchApplied(1, "job", null)
+        TableState landed = new TableEntry.BatchApplied(1, "job", null, null)
                 .applyTo(waiting, new Entry.Stamp(10, NOON.plusSeconds(3600)));
 
         assertThat(cadence(waiting, Wants.NONE, 59).isHeld()).isTrue();

@@ -35,11 +35,11 @@ final class Applies implements TargetApplies {
     }
 
     @Override
-    public Optional<Long> apply(String job, Change change, Duration limit) {
+    public Optional<Done> apply(String job, Change change, Duration limit) {
         UnaryOperator<String> storedAs =
                 change.keepsColumns() ? name -> name : new Reshape(jobs, change, table(change))::storedAs;
         return jobs.query(job, new ApplyScript(jobs, change, storedAs).text(), limit)
-                .map(done -> done.getStatistics().getEndTime());
+                .map(done -> new Done(done.getStatistics().getEndTime(), Jobs.billed(done)));
     }
 
     @Override
@@ -79,6 +79,18 @@ final class Applies implements TargetApplies {
         return Tables.find(jobs, change.plan().target())
                 .orElseThrow(() ->
                         new Fault(Fault.Kind.MISSING, "Table " + change.plan().target() + " is gone."));
+    }
+
+    @Override
+    public boolean spend(String job, Duration limit) {
+        try {
+            return run(job, List.of(), limit);
+        } catch (Fault fault) {
+            if (!fault.hasEnded()) {
+                throw fault;
+            }
+            return true;
+        }
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.snowmelt.model.ports.Target;
 import dev.snowmelt.model.ports.TargetAccess;
 import dev.snowmelt.model.ports.TargetApplies;
 import dev.snowmelt.model.ports.TargetChecks;
+import dev.snowmelt.model.ports.TargetIntakes;
 import dev.snowmelt.model.ports.TargetLoads;
 import dev.snowmelt.model.ports.TargetProofs;
 import dev.snowmelt.model.ports.TargetTables;
@@ -44,6 +45,11 @@ public final class BigQueryTarget implements Target {
     @Override
     public TargetChecks checks() {
         return new Checks(jobs);
+    }
+
+    @Override
+    public TargetIntakes intakes() {
+        return new Intakes(jobs, tables);
     }
 
     @Override

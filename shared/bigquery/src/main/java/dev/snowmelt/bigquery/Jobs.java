@@ -1,5 +1,7 @@
 package dev.snowmelt.bigquery;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.cloud.bigquery.BigQuery;
 import com.google.cloud.bigquery.BigQueryError;
 import com.google.cloud.bigquery.BigQueryException;
@@ -28,6 +30,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 final class Jobs {
     private static final int NOT_FOUND = 404;
     private static final int CONFLICT = 409;
+    private static final Pattern UNREADABLE_CELL = Pattern.compile("snowmelt-unreadable (\\d{1,5} [A-Z_]{1,20})");
 
     private final Supplier<BigQuery> client;
     private final GoogleSettings settings;
@@ -170,6 +175,11 @@ final class Jobs {
         }
     }
 
+    static long billed(Job job) {
+        return requireNonNullElse(
+                job.<JobStatistics.QueryStatistics>getStatistics().getTotalBytesBilled(), 0L);
+    }
+
     private static boolean hasEnded(Job job) {
         return job.getStatus() != null
                 && JobStatus.State.DONE.equals(job.getStatus().getState());
@@ -223,6 +233,10 @@ final class Jobs {
 
     private static Fault failure(String id, BigQueryError error) {
         String text = String.valueOf(error.getMessage());
+        Matcher cell = UNREADABLE_CELL.matcher(text);
+        if (cell.find()) {
+            return new Fault(Fault.Kind.UNREADABLE, cell.group(1));
+        }
         Fault.Kind kind = Stream.of(Fault.Kind.FENCED, Fault.Kind.DIVERGED, Fault.Kind.ALTERED)
                 .filter(own -> text.contains(token(own)))
                 .findFirst()
@@ -255,7 +269,7 @@ final class Jobs {
         return "SELECT IF(" + condition + ", 1, ERROR('" + token(otherwise) + "'))";
     }
 
-    private static String token(Fault.Kind kind) {
+    static String token(Fault.Kind kind) {
         return "snowmelt-" + Json.label(kind);
     }
 }

@@ -32,9 +32,18 @@ final class Loads implements TargetLoads {
                         field.staged(),
                         StandardSQLTypeName.valueOf(field.route().staged().name()))));
         fields.add(Field.of(TablePlan.STAGED_REMOVED, StandardSQLTypeName.BOOL));
-        LoadJobConfiguration load = LoadJobConfiguration.newBuilder(jobs.id(jobs.work(stagingTable)), uris)
-                .setFormatOptions(FormatOptions.parquet())
-                .setSchema(Schema.of(fields))
+        return run(
+                jobs,
+                job,
+                LoadJobConfiguration.newBuilder(jobs.id(jobs.work(stagingTable)), uris)
+                        .setFormatOptions(FormatOptions.parquet())
+                        .setSchema(Schema.of(fields)),
+                limit);
+    }
+
+    /** The number of rows loaded. */
+    static Optional<Long> run(Jobs jobs, String job, LoadJobConfiguration.Builder files, Duration limit) {
+        LoadJobConfiguration load = files
                 // The default is NUMERIC alone, which fails on 38 digits.
                 .setDecimalTargetTypes(List.of("NUMERIC", "BIGNUMERIC"))
                 .setWriteDisposition(JobInfo.WriteDisposition.WRITE_EMPTY)

@@ -44,11 +44,6 @@ record Statement<T>(Jobs jobs, String sql, Function<Job, T> reader) implements T
                         job,
                         jobs.configuration(sql).setMaximumBytesBilled(maxBytes).build(),
                         limit)
-                .map(done -> new Billed<>(
-                        reader.apply(done),
-                        requireNonNullElse(
-                                done.<JobStatistics.QueryStatistics>getStatistics()
-                                        .getTotalBytesBilled(),
-                                0L)));
+                .map(done -> new Billed<>(reader.apply(done), Jobs.billed(done)));
     }
 }

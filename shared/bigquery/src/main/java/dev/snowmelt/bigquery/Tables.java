@@ -104,8 +104,12 @@ final class Tables implements TargetTables {
     @Override
     public void create(Names names, TablePlan plan, long position) {
         ensureDataset(plan.target().dataset());
-        jobs.queryNow(ddl(plan, names.owner()) + ";\nCREATE TABLE IF NOT EXISTS "
-                + jobs.sql(jobs.work(names.positionTable())) + " AS SELECT " + position + " AS batch");
+        jobs.queryNow(ddl(plan, names.owner()) + ";\n" + positionDdl(names, position));
+    }
+
+    String positionDdl(Names names, long position) {
+        return "CREATE TABLE IF NOT EXISTS " + jobs.sql(jobs.work(names.positionTable())) + " AS SELECT " + position
+                + " AS batch";
     }
 
     @Override

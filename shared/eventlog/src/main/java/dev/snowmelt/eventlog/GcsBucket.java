@@ -101,6 +101,10 @@ public final class GcsBucket implements Bucket {
     }
 
     private Fault fault(StorageException e, String name) {
+        return fault(e, bucket, name);
+    }
+
+    static Fault fault(StorageException e, String bucket, String name) {
         String remedy = switch (e.getCode()) {
             case NOT_FOUND -> " Create the bucket, or correct `buckets` in the migration file.";
             case FORBIDDEN -> " Give this account access to the bucket.";

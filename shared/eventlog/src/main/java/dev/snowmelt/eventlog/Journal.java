@@ -7,6 +7,8 @@ import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.model.Hashes;
 import dev.snowmelt.model.Names;
 import dev.snowmelt.model.ports.Bucket;
+import dev.snowmelt.model.state.ArrivalEntry;
+import dev.snowmelt.model.state.Arrivals;
 import dev.snowmelt.model.state.Dispatch;
 import dev.snowmelt.model.state.MigrationEntry;
 import dev.snowmelt.model.state.MigrationState;
@@ -33,6 +35,8 @@ public final class Journal {
     private final Series<Dispatch, Dispatch.Step> reports;
     private final Map<TableName, Series<TableState, TableEntry>> tables = new ConcurrentHashMap<>();
 
+    private final Map<String, Series<Arrivals, ArrivalEntry>> intakes = new ConcurrentHashMap<>();
+
     public Journal(Bucket bucket, String name, String writer, Clock clock) {
         this.bucket = bucket;
         this.name = name;
@@ -55,6 +59,17 @@ public final class Journal {
 
     public Series<Dispatch, Dispatch.Step> reports() {
         return reports;
+    }
+
+    public Series<Arrivals, ArrivalEntry> intake(String intake) {
+        return intakes.computeIfAbsent(
+                intake,
+                key -> new Series<>(
+                        bucket,
+                        name + "/intakes/" + key + "/",
+                        Series.Kind.of(Arrivals.class, Arrivals.NEW, ArrivalEntry.class),
+                        writer,
+                        clock));
     }
 
     /** What the reconciliations of one request have set aside. */

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -34,7 +35,7 @@ public final class Series<S, E extends Entry<S>> {
     private static final long COUNT_DOWN_FROM = 999_999_999_999L;
 
     /** Checkpoints are only a cache: raise this when the states' records change, and the old ones are ignored. */
-    private static final String CHECKPOINTS = "checkpoints-2/";
+    private static final String CHECKPOINTS = "checkpoints-3/";
 
     private final Bucket bucket;
     private final String prefix;
@@ -112,6 +113,20 @@ public final class Series<S, E extends Entry<S>> {
             saveCheckpoint(next);
         }
         return next;
+    }
+
+    /** Appends what the latest state calls for, if anything, and decides again if another writer comes first. */
+    public Head<S> update(Function<S, Optional<? extends E>> decide) {
+        while (true) {
+            Head<S> head = read();
+            try {
+                return decide.apply(head.state())
+                        .map(entry -> append(head, entry))
+                        .orElse(head);
+            } catch (Conflict e) {
+                // Look again.
+            }
+        }
     }
 
     /** Every entry from the first, with the whole chain checked. */

@@ -26,6 +26,8 @@ public final class Fault extends RuntimeException {
         INVALID,
         /** The statement needs more than its cap, or than the engine gives. */
         TOO_LARGE,
+        /** A file's cell cannot be read exactly. The message is its column's number and the name of the flaw. */
+        UNREADABLE,
         /** The target's position was not the expected one. */
         FENCED,
         /** The target lacks a row that a batch removes. */

@@ -11,11 +11,13 @@ import dev.snowmelt.contracts.Payload;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.eventlog.GcsBucket;
+import dev.snowmelt.eventlog.GcsFiles;
 import dev.snowmelt.eventlog.Journal;
 import dev.snowmelt.model.Hashes;
 import dev.snowmelt.model.Manifest;
 import dev.snowmelt.model.Service;
 import dev.snowmelt.model.ports.Bucket;
+import dev.snowmelt.model.ports.FileStore;
 import dev.snowmelt.model.ports.Publisher;
 import dev.snowmelt.model.ports.Target;
 import dev.snowmelt.model.ports.TargetLoads;
@@ -31,6 +33,7 @@ public record Context(
         Supplier<Migration> settings,
         Journal journal,
         Function<String, Bucket> buckets,
+        FileStore files,
         Target target,
         Publisher publisher,
         Clock clock) {
@@ -47,6 +50,7 @@ public record Context(
                 settings,
                 new Journal(new GcsBucket(storage, migration.buckets().log()), migration.name(), writer, clock),
                 name -> new GcsBucket(storage, name),
+                new GcsFiles(storage),
                 new BigQueryTarget(bigQuery, migration),
                 publisher,
                 clock);

@@ -11,4 +11,7 @@ public interface Handler {
 
     /** An object has been written to the staging bucket. */
     default void onStagedFile(String name) {}
+
+    /** The same for the incoming bucket, where a name can have several generations. */
+    default void onIncomingFile(String name, long generation) {}
 }

@@ -8,11 +8,13 @@ import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.Payload;
 import dev.snowmelt.model.Service;
 import java.io.IOException;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -43,11 +45,14 @@ public final class Inbox {
             JsonNode time = body.path("message").path("publishTime");
             publishedAt = time.isTextual() ? Instant.parse(time.asText()) : null;
         } catch (IOException | IllegalArgumentException | DateTimeParseException e) {
-            reject(id, "It is not one of Eventarc's Pub/Sub or Cloud Storage events.");
+            reject(id, "It is not one of Eventarc's Pub/Sub or Cloud Storage events.", data);
             return;
         }
         if (type.equals(OBJECT_FINALIZED)) {
-            onObject(body.path("bucket").asText(), body.path("name").asText());
+            onObject(
+                    body.path("bucket").asText(),
+                    body.path("name").asText(),
+                    body.path("generation").asText());
             return;
         }
         Map<String, String> attributes = new HashMap<>();
@@ -62,7 +67,10 @@ public final class Inbox {
     public void onMessage(String id, Map<String, String> attributes, byte[] data, @Nullable Instant publishedAt) {
         if (attributes.containsKey("notificationConfig")) {
             if ("OBJECT_FINALIZE".equals(attributes.get("eventType"))) {
-                onObject(attributes.getOrDefault("bucketId", ""), attributes.getOrDefault("objectId", ""));
+                onObject(
+                        attributes.getOrDefault("bucketId", ""),
+                        attributes.getOrDefault("objectId", ""),
+                        attributes.getOrDefault("objectGeneration", ""));
             }
             return;
         }
@@ -70,22 +78,37 @@ public final class Inbox {
         try {
             event = Event.decode(data);
         } catch (Event.Malformed e) {
-            reject(id, requireNonNull(e.getMessage()));
+            reject(id, requireNonNull(e.getMessage()), data);
             return;
         }
         if (event.migration().equals(context.migration().name())) {
-            handler.onEvent(new Event(event.id(), event.migration(), event.data(), publishedAt));
+            try {
+                handler.onEvent(new Event(event.id(), event.migration(), event.data(), publishedAt));
+            } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+                // Only a command carries what a handler cannot find again by itself.
+                if (!(event.data() instanceof Payload.Command)) {
+                    throw e;
+                }
+                LOG.log(Level.WARNING, service.label() + " failed on message " + id, e);
+                reject(
+                        id,
+                        "It caused an unexpected " + e.getClass().getSimpleName()
+                                + "; the service's log has its trace.",
+                        data);
+            }
         }
     }
 
-    private void onObject(String bucket, String name) {
+    private void onObject(String bucket, String name, String generation) {
         if (bucket.equals(context.migration().buckets().staging())) {
             handler.onStagedFile(name);
+        } else if (bucket.equals(context.migration().buckets().incoming()) && generation.matches("\\d{1,18}")) {
+            handler.onIncomingFile(name, Long.parseLong(generation));
         }
     }
 
-    private void reject(String id, String reason) {
+    private void reject(String id, String reason, byte[] data) {
         LOG.warning(service.label() + " cannot read message " + id + ". " + reason);
-        context.publish(new Payload.MessageRejected(service.label(), id, reason), service, id);
+        new DeadLetters(context).keep(service, id, reason, data);
     }
 }

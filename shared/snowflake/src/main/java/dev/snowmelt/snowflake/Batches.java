@@ -15,6 +15,7 @@ import dev.snowmelt.model.proof.BucketSums;
 import dev.snowmelt.model.proof.Grouping;
 import dev.snowmelt.model.proof.Sieve;
 import dev.snowmelt.model.state.Cut;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -58,6 +59,19 @@ final class Batches implements SourceBatches {
             return StreamState.BROKEN;
         }
         return hasData(sessions, sessions.work(names.stream(batch))) ? StreamState.HAS_CHANGES : StreamState.EMPTY;
+    }
+
+    /** The session's own format for timestamps is fixed at its login. */
+    @Override
+    public Optional<Instant> staleAt(Names names, long batch) {
+        return sessions.showOne("STREAMS", sessions.workSchema(), names.stream(batch))
+                .map(stream -> stream.text("stale_after"))
+                .filter(text -> !text.isEmpty())
+                .map(text -> sessions.rows(
+                                "SELECT DATE_PART(EPOCH_SECOND, " + Quote.text(text) + "::TIMESTAMP_LTZ) AS at")
+                        .get(0)
+                        .number("at"))
+                .map(Instant::ofEpochSecond);
     }
 
     static boolean hasData(Sessions sessions, String stream) {

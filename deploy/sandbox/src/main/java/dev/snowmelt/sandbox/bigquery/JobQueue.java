@@ -87,7 +87,8 @@ final class JobQueue {
             return running.put(id, done);
         });
         workers.execute(() -> {
-            finish(job, execute(job));
+            End end = injected(job, false).orElseGet(() -> execute(job));
+            finish(job, injected(job, true).orElse(end));
             done.complete(true);
             running.remove(id, done);
         });
@@ -127,6 +128,11 @@ final class JobQueue {
                 .map(End::result)
                 .or(() -> Optional.ofNullable(largeResults.get(id)))
                 .orElseThrow(() -> Refused.notFound("the result of job " + id));
+    }
+
+    private Optional<End> injected(BigJob job, boolean afterEffect) {
+        return Optional.ofNullable(hooks.jobFaults().reason(job.id(), afterEffect))
+                .map(reason -> failed(reason, "An injected fault."));
     }
 
     private End execute(BigJob job) {

@@ -17,14 +17,16 @@ import dev.snowmelt.sandbox.store.Heap;
 import dev.snowmelt.sandbox.store.Store;
 import dev.snowmelt.sandbox.store.Transaction;
 import dev.snowmelt.sandbox.store.Type;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/** A load job of Parquet files under a given schema. It converts only what BigQuery is documented to. */
+/** A load job of Parquet or CSV files. It converts only what BigQuery is documented to. */
 final class Loading {
     private static final int MAX_URIS = 10_000;
 
@@ -40,32 +42,76 @@ final class Loading {
 
     /** The number of rows loaded. */
     long run(JsonNode load) {
-        if (!load.path("sourceFormat").asText().equals("PARQUET")
-                || !load.has("schema")
+        String format = load.path("sourceFormat").asText("CSV");
+        boolean ofTexts = load.has("schema")
+                && load.at("/schema/fields").findValuesAsText("type").stream().allMatch("STRING"::equals);
+        if (!(format.equals("PARQUET") || (format.equals("CSV") && ofTexts))
                 || !load.path("writeDisposition").asText().equals("WRITE_EMPTY")) {
-            throw Failure.unsupported("loads other than of Parquet, with a schema, into an empty table");
+            throw Failure.unsupported("loads other than of Parquet, or of CSV as text, into an empty table");
         }
         if (load.path("sourceUris").size() > MAX_URIS) {
             throw Failure.invalid("Too many sources provided: limit is " + MAX_URIS + ".");
         }
-        String files = "read_parquet(["
-                + load.path("sourceUris")
-                        .valueStream()
-                        .map(uri -> Duck.text(file(uri.asText())))
-                        .collect(joining(", ")) + "])";
-        Map<String, String> found = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        List<String> files = load.path("sourceUris")
+                .valueStream()
+                .map(uri -> file(uri.asText()))
+                .toList();
+        return format.equals("CSV") ? csv(load, files) : parquet(load, files);
+    }
+
+    private long csv(JsonNode load, List<String> files) {
+        List<String> names = load.at("/schema/fields").findValuesAsText("name");
+        String scratch = "import" + store.nowMicros();
+        try {
+            store.duck()
+                    .fill(
+                            scratch,
+                            names.size(),
+                            new CsvLoad(load, files.stream().map(Path::of).toList())::rows);
+            return store(
+                    load,
+                    IntStream.range(0, names.size())
+                            .mapToObj(i -> new Rel.Output(names.get(i), new Val("c" + i, Type.TEXT)))
+                            .toList(),
+                    scratch);
+        } finally {
+            store.duck().run("DROP TABLE IF EXISTS " + scratch);
+        }
+    }
+
+    private long parquet(JsonNode load, List<String> paths) {
+        String files = paths.stream().map(Duck::text).collect(joining(", ", "read_parquet([", "])"));
+        Map<String, String> found = new LinkedHashMap<>();
         store.duck()
                 .rows("DESCRIBE SELECT * FROM " + files)
                 .forEach(row -> found.put(requireNonNull(row.get(0)), requireNonNull(row.get(1))));
-        List<Rel.Output> columns = load.path("schema")
-                .path("fields")
+        String decimals = load.path("decimalTargetTypes").toString();
+        if (!load.has("schema")) {
+            boolean respelled = load.path("columnNameCharacterMap").asText().matches("V[12]");
+            List<Rel.Output> inferred = found.entrySet().stream()
+                    .map(column -> new Rel.Output(
+                            respelled ? column.getKey().replaceAll("\\W", "_") : column.getKey(),
+                            value(column.getKey(), column.getValue(), decimals)))
+                    .toList();
+            Project.checkColumns(
+                    inferred.stream()
+                            .map(column -> BigDefinitions.column(
+                                    column.name(), column.value().type()))
+                            .toList(),
+                    List.of());
+            return store(load, inferred, files);
+        }
+        List<Rel.Output> columns = load.at("/schema/fields")
                 .valueStream()
-                .map(field ->
-                        column(field, found, load.path("decimalTargetTypes").toString()))
+                .map(field -> column(field, found, decimals))
                 .toList();
         if (columns.size() != found.size()) {
             throw Failure.invalid("The files have columns that the schema lacks.");
         }
+        return store(load, columns, files);
+    }
+
+    private long store(JsonNode load, List<Rel.Output> columns, String files) {
         String dataset = project.dataset(
                         load.path("destinationTable").path("datasetId").asText())
                 .name();
@@ -111,31 +157,48 @@ final class Loading {
     private static Rel.Output column(JsonNode field, Map<String, String> found, String decimalTargets) {
         String name = field.path("name").asText();
         String wanted = Resources.standardName(field.path("type").asText());
-        String physical = found.getOrDefault(name, "nothing");
-        Matcher decimal = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)").matcher(physical);
-        Type type = switch (physical) {
-            case "BOOLEAN" -> Type.BOOL;
-            case "INTEGER", "BIGINT" -> Type.INT64;
-            case "FLOAT", "DOUBLE" -> Type.FLOAT;
-            case "VARCHAR" -> Type.TEXT;
-            case "BLOB" -> Type.BYTES;
-            case "DATE" -> Type.DATE;
-            case "TIMESTAMP" -> GoogleTypes.TIMESTAMP;
-            default -> Type.NULL;
-        };
-        if (decimal.matches()) {
-            int precision = Integer.parseInt(decimal.group(1));
-            int scale = Integer.parseInt(decimal.group(2));
-            boolean narrow = (scale <= 9 && precision - scale <= 29) || !decimalTargets.contains("BIGNUMERIC");
-            type = Type.decimal(narrow ? Type.Kind.NUMERIC : Type.Kind.BIGNUMERIC, precision, scale);
-        }
-        if (type.is(Type.Kind.NULL) || !GoogleTypes.shown(type).equals(wanted)) {
+        String physical = found.keySet().stream()
+                .filter(name::equalsIgnoreCase)
+                .findFirst()
+                .map(found::get)
+                .orElse("nothing");
+        Val value = value(name, physical, decimalTargets);
+        if (!GoogleTypes.shown(value.type()).equals(wanted)) {
             throw Failure.invalid(
                     wanted.equals("JSON")
                             ? "Unsupported field type: JSON"
                             : "Field " + name + " is " + wanted + " in the schema, but the files have " + physical
                                     + ".");
         }
-        return new Rel.Output(name, Val.as(type, "%s", Duck.name(name)));
+        return new Rel.Output(name, value);
+    }
+
+    private static Val value(String name, String physical, String decimalTargets) {
+        Matcher decimal = Pattern.compile("DECIMAL\\((\\d+),(\\d+)\\)").matcher(physical);
+        if (decimal.matches()) {
+            int precision = Integer.parseInt(decimal.group(1));
+            int scale = Integer.parseInt(decimal.group(2));
+            boolean narrow = (scale <= 9 && precision - scale <= 29) || !decimalTargets.contains("BIGNUMERIC");
+            return Val.as(
+                    Type.decimal(narrow ? Type.Kind.NUMERIC : Type.Kind.BIGNUMERIC, precision, scale),
+                    "%s",
+                    Duck.name(name));
+        }
+        Type type = switch (physical) {
+            case "BOOLEAN" -> Type.BOOL;
+            case "TINYINT", "SMALLINT", "INTEGER", "BIGINT" -> Type.INT64;
+            case "FLOAT", "DOUBLE" -> Type.FLOAT;
+            case "VARCHAR" -> Type.TEXT;
+            case "BLOB" -> Type.BYTES;
+            case "DATE" -> Type.DATE;
+            case "TIMESTAMP", "TIMESTAMP WITH TIME ZONE" -> GoogleTypes.TIMESTAMP;
+            default -> throw Failure.invalid("Field " + name + " cannot be loaded: the files have " + physical + ".");
+        };
+        return Val.as(
+                type,
+                type.is(Type.Kind.TIMESTAMP)
+                        ? "CASE WHEN year(%1$s::TIMESTAMP) NOT BETWEEN 1 AND 9999 THEN error('Out of range') ELSE %1$s END"
+                        : "%s",
+                Duck.name(name));
     }
 }

@@ -1,12 +1,14 @@
 package dev.snowmelt.sandbox.http;
 
 import dev.snowmelt.sql.Dialect;
+import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Counts what the sandbox is asked, and lets a test watch statements, add latency and inject faults. */
 public final class Hooks {
@@ -20,6 +22,14 @@ public final class Hooks {
         int copies(String subscription, Map<String, String> attributes);
     }
 
+    /** Why a BigQuery job fails, or null. It is asked before the job's effect, and again after it. */
+    public interface JobFaults {
+        @Nullable
+        String reason(String job, boolean afterEffect);
+    }
+
+    private volatile JobFaults jobFaults = (job, afterEffect) -> null;
+    private volatile Supplier<Duration> delays = () -> Duration.ZERO;
     private final Map<String, LongAdder> counts = new ConcurrentHashMap<>();
     private volatile Tap tap = (service, call, proceed) -> proceed.get();
     private volatile Deliveries deliveries = (subscription, attributes) -> 1;
@@ -48,6 +58,23 @@ public final class Hooks {
 
     public BiConsumer<Dialect, String> statements() {
         return statements;
+    }
+
+    public void jobFaults(JobFaults next) {
+        jobFaults = next;
+    }
+
+    public JobFaults jobFaults() {
+        return jobFaults;
+    }
+
+    /** How long each copy of an event is held back, which also reorders them. */
+    public void delays(Supplier<Duration> next) {
+        delays = next;
+    }
+
+    public Duration delay() {
+        return delays.get();
     }
 
     public void count(String what, long amount) {

@@ -88,6 +88,9 @@ public final class Broker {
                 .forEach(subscription -> {
                     for (int copy = hooks.deliveries().copies(subscription.name(), attributes); copy > 0; copy--) {
                         String ackId = subscription.name() + " " + id + " " + copy;
+                        leases.put(
+                                ackId,
+                                System.currentTimeMillis() + hooks.delay().toMillis());
                         changes.put(
                                 ackId,
                                 new Message(

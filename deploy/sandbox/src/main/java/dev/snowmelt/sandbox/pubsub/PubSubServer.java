@@ -50,7 +50,11 @@ public final class PubSubServer implements Handler<HttpServerRequest> {
     private void stream(GrpcServerRequest<Buffer, Buffer> call) {
         AtomicBoolean started = new AtomicBoolean();
         AtomicBoolean open = new AtomicBoolean(true);
-        call.endHandler(end -> open.set(false))
+        // An answer on a stream that the client has reset would end the whole connection, so only its own end gets one.
+        call.endHandler(end -> {
+                    open.set(false);
+                    call.response().end();
+                })
                 .errorHandler(error -> open.set(false))
                 .exceptionHandler(error -> open.set(false));
         call.handler(bytes -> workers.execute(() -> answer(call, () -> {
@@ -61,6 +65,9 @@ public final class PubSubServer implements Handler<HttpServerRequest> {
             }
             if (!request.getSubscription().isEmpty() && !started.getAndSet(true)) {
                 deliver(call, request.getSubscription(), open);
+            } else if (bytes.length() == 0 && open.get()) {
+                // The client's ping, without whose answer it opens a new stream.
+                call.response().write(Buffer.buffer());
             }
         })));
     }
@@ -79,7 +86,6 @@ public final class PubSubServer implements Handler<HttpServerRequest> {
                         .onFailure(error -> open.set(false));
             }
         }
-        call.response().end();
     }
 
     private interface Answer {

@@ -8,12 +8,12 @@ import dev.snowmelt.sandbox.store.Failure;
 import dev.snowmelt.sandbox.store.Heap;
 import dev.snowmelt.sandbox.store.Ledger;
 import dev.snowmelt.sandbox.store.Store;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -146,16 +146,15 @@ public final class Account {
     boolean isStale(SnowStream stream) {
         return find(stream.table())
                 .filter(table -> Objects.equals(table.settings().trackedSince(), stream.trackedSince()))
-                .filter(table -> {
-                    long kept = Duration.ofDays(Math.max(
-                                            table.settings().retentionDays(),
-                                            table.settings().extensionDays()))
-                                    .toNanos()
-                            / 1000;
-                    return store.version(heap(table)).number() == stream.offset()
-                            || stream.movedAt() + kept > store.nowMicros();
-                })
+                .filter(table -> store.version(heap(table)).number() == stream.offset()
+                        || staleAfter(stream, table) > store.nowMicros())
                 .isEmpty();
+    }
+
+    long staleAfter(SnowStream stream, SnowTable table) {
+        return stream.movedAt()
+                + TimeUnit.DAYS.toMicros(Math.max(
+                        table.settings().retentionDays(), table.settings().extensionDays()));
     }
 
     static Failure missing(String kind, Object name) {

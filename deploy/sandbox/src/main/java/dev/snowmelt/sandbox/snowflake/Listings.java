@@ -166,7 +166,7 @@ final class Listings {
 
     private Result streams(Command.Show show) {
         return Result.ofTexts(
-                List.of("name", "database_name", "schema_name", "table_name", "stale", "mode"),
+                List.of("name", "database_name", "schema_name", "table_name", "stale", "stale_after", "mode"),
                 page(
                                 show,
                                 account.ledger().all(Account.SnowStream.class, keyPrefix(show)),
@@ -180,6 +180,9 @@ final class Listings {
                                         .map(table -> table.name().toString())
                                         .orElse("No privilege or table dropped"),
                                 account.isStale(stream),
+                                account.find(stream.table())
+                                        .map(table -> InformationSchema.time(account.staleAfter(stream, table)))
+                                        .orElse(null),
                                 "DEFAULT"))
                         .toList());
     }

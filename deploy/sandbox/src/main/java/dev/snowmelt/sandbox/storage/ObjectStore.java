@@ -1,5 +1,7 @@
 package dev.snowmelt.sandbox.storage;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
@@ -34,11 +36,21 @@ public final class ObjectStore {
     private final Path folder;
     private final AtomicLong notified = new AtomicLong();
 
-    public record Bucket(String name, String location, List<Notification> notifications) {}
+    public record Bucket(String name, String location, boolean versioned, List<Notification> notifications) {}
+
+    /** A generation that has been replaced or deleted in a versioned bucket. */
+    record Noncurrent(Blob blob) {}
 
     public record Notification(String id, String topic, String prefix) {}
 
-    public record Blob(String bucket, String name, long generation, long size, String crc32c, String contentType) {
+    public record Blob(
+            String bucket,
+            String name,
+            long generation,
+            long size,
+            String crc32c,
+            String contentType,
+            @Nullable Map<String, String> metadata) {
         /** The object resource of the JSON API. */
         public ObjectNode resource() {
             String time = Instant.ofEpochMilli(generation / 1000).toString();
@@ -54,7 +66,8 @@ public final class ObjectStore {
                     .put("contentType", contentType)
                     .put("storageClass", "STANDARD")
                     .put("timeCreated", time)
-                    .put("updated", time);
+                    .put("updated", time)
+                    .putPOJO("metadata", requireNonNullElse(metadata, Map.of()));
         }
     }
 
@@ -69,12 +82,12 @@ public final class ObjectStore {
         return ledger.get(Bucket.class, name).orElseThrow(() -> Refused.notFound("bucket " + name));
     }
 
-    public synchronized Bucket createBucket(String name, String location) {
+    public synchronized Bucket createBucket(String name, String location, boolean versioned) {
         if (ledger.get(Bucket.class, name).isPresent()) {
             throw new Refused(409, "conflict", "The bucket already exists.");
         }
         broker.createTopic(Eventarc.topicOf(name));
-        ledger.put(name, new Bucket(name, location, List.of()));
+        ledger.put(name, new Bucket(name, location, versioned, List.of()));
         return bucket(name);
     }
 
@@ -87,6 +100,7 @@ public final class ObjectStore {
                 new Bucket(
                         name,
                         bucket.location(),
+                        bucket.versioned(),
                         Stream.concat(bucket.notifications().stream(), Stream.of(added))
                                 .toList()));
         return added;
@@ -100,6 +114,21 @@ public final class ObjectStore {
         return ledger.all(Blob.class, bucket(bucket).name() + "/" + prefix);
     }
 
+    /** The noncurrent ones first. */
+    Stream<Blob> generations(String bucket, String prefix) {
+        return Stream.concat(
+                ledger.all(Noncurrent.class, bucket + "/" + prefix).map(Noncurrent::blob), list(bucket, prefix));
+    }
+
+    synchronized Optional<Blob> find(String bucket, String name, @Nullable String generation) {
+        return generation == null
+                ? find(bucket, name)
+                : find(bucket, name)
+                        .filter(live -> generation.equals("" + live.generation()))
+                        .or(() -> ledger.get(Noncurrent.class, bucket + "/" + name + "#" + generation)
+                                .map(Noncurrent::blob));
+    }
+
     public Path file(Blob blob) {
         return folder.resolve("" + blob.generation());
     }
@@ -111,18 +140,26 @@ public final class ObjectStore {
 
     /** Moves the file in. */
     public Blob put(String bucket, String name, Path file, String contentType, @Nullable Long ifGeneration) {
+        return put(bucket, name, file, contentType, null, ifGeneration);
+    }
+
+    Blob put(
+            String bucket,
+            String name,
+            Path file,
+            String contentType,
+            @Nullable Map<String, String> metadata,
+            @Nullable Long ifGeneration) {
         try {
             String crc = Base64.getEncoder()
                     .encodeToString(Ints.toByteArray(
                             MoreFiles.asByteSource(file).hash(Hashing.crc32c()).asInt()));
             synchronized (this) {
                 Optional<Blob> old = checked(bucket, name, ifGeneration);
-                Blob blob = new Blob(bucket, name, store.nowMicros(), Files.size(file), crc, contentType);
+                Blob blob = new Blob(bucket, name, store.nowMicros(), Files.size(file), crc, contentType, metadata);
                 Files.move(file, file(blob));
                 ledger.put(bucket + "/" + name, blob);
-                if (old.isPresent()) {
-                    Files.delete(file(old.get()));
-                }
+                old.ifPresent(this::retire);
                 announce(blob);
                 return blob;
             }
@@ -136,7 +173,15 @@ public final class ObjectStore {
     synchronized void delete(String bucket, String name, @Nullable Long ifGeneration) {
         Blob blob = checked(bucket, name, ifGeneration).orElseThrow(() -> Refused.notFound("object " + name));
         ledger.remove(Blob.class, bucket + "/" + name);
-        file(blob).toFile().delete();
+        retire(blob);
+    }
+
+    private void retire(Blob blob) {
+        if (bucket(blob.bucket()).versioned()) {
+            ledger.put(blob.bucket() + "/" + blob.name() + "#" + blob.generation(), new Noncurrent(blob));
+        } else {
+            file(blob).toFile().delete();
+        }
     }
 
     private Optional<Blob> checked(String bucket, String name, @Nullable Long ifGeneration) {

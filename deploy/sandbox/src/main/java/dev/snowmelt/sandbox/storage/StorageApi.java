@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.MoreFiles;
 import com.google.common.primitives.Bytes;
 import dev.snowmelt.sandbox.http.Call;
 import dev.snowmelt.sandbox.http.Refused;
@@ -15,10 +16,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Cloud Storage's JSON API. */
@@ -37,6 +42,8 @@ public final class StorageApi implements Function<Call, Reply> {
         return call.route("GET", BUCKET + "/o/(.+)")
                 .map(path -> read(call, path.get(0), path.get(1)))
                 .or(() -> call.route("POST", "/upload/storage/v1/b/([^/]+)/o").map(path -> upload(call, path.get(0))))
+                .or(() -> call.route("POST", BUCKET + "/o/(.+)/rewriteTo/b/([^/]+)/o/(.+)")
+                        .map(path -> copy(call, path)))
                 .or(() -> call.route("GET", BUCKET + "/o").map(path -> list(call, path.get(0))))
                 .or(() -> call.route("DELETE", BUCKET + "/o/(.+)").map(path -> {
                     objects.delete(path.get(0), path.get(1), ifGeneration(call));
@@ -46,7 +53,8 @@ public final class StorageApi implements Function<Call, Reply> {
                 .or(() -> call.route("POST", "/storage/v1/b")
                         .map(path -> resource(objects.createBucket(
                                 call.json().path("name").asText(),
-                                call.json().path("location").asText("US")))))
+                                call.json().path("location").asText("US"),
+                                call.json().at("/versioning/enabled").asBoolean()))))
                 .or(() -> call.route("GET", BUCKET + "/notificationConfigs")
                         .map(path -> Reply.ok(Map.of(
                                 "items",
@@ -64,11 +72,28 @@ public final class StorageApi implements Function<Call, Reply> {
     }
 
     private Reply read(Call call, String bucket, String name) {
-        ObjectStore.Blob blob = objects.find(bucket, name).orElseThrow(() -> Refused.notFound("object " + name));
+        ObjectStore.Blob blob = objects.find(bucket, name, call.query().get("generation"))
+                .orElseThrow(() -> Refused.notFound("object " + name));
         if (!"media".equals(call.query().get("alt"))) {
             return Reply.ok(blob.resource());
         }
+        Matcher range =
+                Pattern.compile("bytes=(\\d+)-(\\d+)").matcher(call.headers().getOrDefault("range", ""));
         try {
+            if (range.matches()) {
+                long from = Long.parseLong(range.group(1));
+                byte[] part = MoreFiles.asByteSource(objects.file(blob))
+                        .slice(from, Long.parseLong(range.group(2)) - from + 1)
+                        .read();
+                return new Reply(
+                        206,
+                        Map.of(
+                                "Content-Range",
+                                "bytes " + from + "-" + (from + part.length - 1) + "/" + blob.size(),
+                                "x-goog-generation",
+                                "" + blob.generation()),
+                        part);
+            }
             return new Reply(
                     200,
                     Map.of(
@@ -84,24 +109,60 @@ public final class StorageApi implements Function<Call, Reply> {
         }
     }
 
+    private Reply copy(Call call, List<String> path) {
+        ObjectStore.Blob original = objects.find(
+                        path.get(0), path.get(1), call.query().get("sourceGeneration"))
+                .orElseThrow(() -> Refused.notFound("object " + path.get(1)));
+        Map<String, String> metadata = new TreeMap<>();
+        call.json()
+                .path("metadata")
+                .properties()
+                .forEach(pair -> metadata.put(pair.getKey(), pair.getValue().asText()));
+        try {
+            Path file = Files.copy(objects.file(original), objects.scratch());
+            ObjectStore.Blob copy = objects.put(
+                    path.get(2),
+                    path.get(3),
+                    file,
+                    call.json().path("contentType").asText(original.contentType()),
+                    metadata,
+                    ifGeneration(call));
+            return Reply.ok(Map.of(
+                    "done",
+                    true,
+                    "objectSize",
+                    "" + copy.size(),
+                    "totalBytesRewritten",
+                    "" + copy.size(),
+                    "resource",
+                    copy.resource()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private Reply list(Call call, String bucket) {
+        String prefix = call.query().getOrDefault("prefix", "");
         String after = call.query().getOrDefault("pageToken", "");
         int size = Math.min(Integer.parseInt(call.query().getOrDefault("maxResults", "1000")), 1000);
         if (call.query().containsKey("delimiter")) {
             throw Refused.unsupported(call);
         }
-        List<ObjectStore.Blob> page = objects.list(bucket, call.query().getOrDefault("prefix", ""))
-                .filter(blob -> blob.name().compareTo(after) > 0)
+        List<ObjectStore.Blob> page = (call.query().containsKey("versions")
+                        ? objects.generations(bucket, prefix).sorted(Comparator.comparing(StorageApi::place))
+                        : objects.list(bucket, prefix))
+                .filter(blob -> place(blob).compareTo(after) > 0)
                 .limit(size + 1L)
                 .toList();
         ObjectNode reply = Reply.object().put("kind", "storage#objects");
         page.stream()
                 .limit(size)
                 .forEach(blob -> reply.withArrayProperty("items").add(blob.resource()));
-        return Reply.ok(
-                page.size() > size
-                        ? reply.put("nextPageToken", page.get(size - 1).name())
-                        : reply);
+        return Reply.ok(page.size() > size ? reply.put("nextPageToken", place(page.get(size - 1))) : reply);
+    }
+
+    private static String place(ObjectStore.Blob blob) {
+        return blob.name() + "\t" + blob.generation();
     }
 
     private Reply upload(Call call, String bucket) {
@@ -159,6 +220,8 @@ public final class StorageApi implements Function<Call, Reply> {
                 bucket.name(),
                 "name",
                 bucket.name(),
+                "versioning",
+                Map.of("enabled", bucket.versioned()),
                 "location",
                 bucket.location().toUpperCase(Locale.ROOT)));
     }

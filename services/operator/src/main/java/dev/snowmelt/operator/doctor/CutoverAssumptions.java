@@ -104,7 +104,7 @@ record CutoverAssumptions(Context context) {
                 new Repoint("", List.of(new Repoint.View(view, trial.target(), null, Map.of())), List.of(), List.of());
         String spent = trial.job();
         Finding.require(
-                access.pretend(spent, repoint, Trial.LIMIT)
+                context.target().applies().spend(spent, Trial.LIMIT)
                         && access.hand(spent, repoint, false, Trial.LIMIT)
                         && access.serving(view).isEmpty(),
                 "A job ran under an id that was spent.");

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -94,8 +95,10 @@ public final class Doctor {
         }
         Stream.concat(
                         Stream.of(
-                                migration.buckets().staging(),
-                                migration.buckets().log()),
+                                        migration.buckets().staging(),
+                                        migration.buckets().log(),
+                                        migration.buckets().incoming())
+                                .filter(Objects::nonNull),
                         migration.cutover().waves().stream().flatMap(wave -> wave.pointerBucket().stream()))
                 .distinct()
                 .forEach(bucket -> findings.add(Finding.of("bucket " + bucket + " is in an allowed location", () -> {
@@ -108,6 +111,12 @@ public final class Doctor {
                             migration.target().allows(location),
                             "It is in " + location + ". Use another bucket, or add that to `allowed_locations`.");
                 })));
+        String incoming = migration.buckets().incoming();
+        if (incoming != null) {
+            findings.add(Finding.of(
+                    "the incoming bucket keeps overwritten files",
+                    () -> Finding.require(context.files().isVersioned(incoming), "Switch its versioning on.")));
+        }
         findings.add(Finding.of("the datasets are in " + migration.target().location(), () -> datasets(tables)));
         findings.add(Finding.of("commands can be published", () -> context.publish(new Payload.Tick())));
         return findings;

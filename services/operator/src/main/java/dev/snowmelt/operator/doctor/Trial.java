@@ -200,7 +200,7 @@ final class Trial implements AutoCloseable {
 
     /** Only the transaction, under a given job id. Gives the job's end. */
     long submit(String job, TargetApplies.Change change) {
-        return ended(context.target().applies().apply(job, change, LIMIT));
+        return ended(context.target().applies().apply(job, change, LIMIT)).endMillis();
     }
 
     /** Within the bytes that its dry run names, as under a cap. */

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** A sandbox with a migration file that points at it, and its buckets and topics. */
 public final class LocalStack implements AutoCloseable {
@@ -47,6 +48,10 @@ public final class LocalStack implements AutoCloseable {
             buckets:
               staging: sandbox-staging
               log: sandbox-log
+              incoming: sandbox-incoming
+
+            # The sandbox has no quota on them.
+            load_jobs_per_day: 100000000
 
             tables:
               - PUBLIC.*
@@ -105,6 +110,8 @@ public final class LocalStack implements AutoCloseable {
             String trigger = service.label() + "-" + Json.label(topic);
             if (topic == Topic.STAGED_FILES) {
                 sandbox.triggerOnBucket(trigger, migration.buckets().staging(), function);
+                Optional.ofNullable(migration.buckets().incoming())
+                        .ifPresent(bucket -> sandbox.triggerOnBucket(trigger + "-incoming", bucket, function));
             } else {
                 sandbox.triggerOnTopic(trigger, migration.topic(topic), function);
             }

@@ -1,5 +1,7 @@
 package dev.snowmelt.operator.host;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.api.gax.rpc.AlreadyExistsException;
 import com.google.api.gax.rpc.ApiException;
 import com.google.cloud.pubsub.v1.TopicAdminClient;
@@ -39,9 +41,18 @@ public final class Provisioning {
                 unlessThere("topic " + pubSub.topic(topic), () -> topics.createTopic(pubSub.topic(topic)));
             }
             try {
-                createBucket(migration.buckets().log());
-                createBucket(migration.buckets().staging());
-                notifyOfStagedFiles(topics, pubSub.topic(Topic.STAGED_FILES));
+                Migration.Buckets buckets = migration.buckets();
+                createBucket(buckets.log(), false);
+                createBucket(buckets.staging(), false);
+                notifyOf(
+                        buckets.staging(),
+                        Names.batchesPrefix(migration.name()),
+                        topics,
+                        pubSub.topic(Topic.STAGED_FILES));
+                if (buckets.incoming() != null) {
+                    createBucket(buckets.incoming(), true);
+                    notifyOf(buckets.incoming(), "", topics, pubSub.topic(Topic.STAGED_FILES));
+                }
             } catch (StorageException | ApiException e) {
                 throw new Fault(
                         Fault.Kind.DENIED, "The buckets and their notification cannot be created: " + e.getMessage());
@@ -70,12 +81,13 @@ public final class Provisioning {
         }
     }
 
-    private void createBucket(String name) {
+    private void createBucket(String name, boolean versioned) {
         if (deployment.storage().get(name) == null) {
             deployment
                     .storage()
                     .create(BucketInfo.newBuilder(name)
                             .setLocation(migration.target().location())
+                            .setVersioningEnabled(versioned)
                             .setIamConfiguration(BucketInfo.IamConfiguration.newBuilder()
                                     .setIsUniformBucketLevelAccessEnabled(true)
                                     .setPublicAccessPrevention(BucketInfo.PublicAccessPrevention.ENFORCED)
@@ -85,12 +97,12 @@ public final class Provisioning {
     }
 
     /** Cloud Storage publishes as its own service agent, which must be let in first. */
-    private void notifyOfStagedFiles(TopicAdminClient topics, String topic) {
+    private void notifyOf(String bucket, String prefix, TopicAdminClient topics, String topic) {
         Storage storage = deployment.storage();
-        String bucket = migration.buckets().staging();
-        String prefix = Names.batchesPrefix(migration.name());
+
         if (storage.listNotifications(bucket).stream()
-                .anyMatch(known -> known.getTopic().endsWith(topic) && prefix.equals(known.getObjectNamePrefix()))) {
+                .anyMatch(known -> known.getTopic().endsWith(topic)
+                        && prefix.equals(requireNonNullElse(known.getObjectNamePrefix(), "")))) {
             return;
         }
         String agent = "serviceAccount:"

@@ -60,7 +60,7 @@ public final class StatusPage implements AutoCloseable {
                 %5$s
                 """.formatted(
                         escape(report.migration()),
-                        escape(report.started() ? report.cutoverSentences().collect(joining(" ")) : "Not started."),
+                        escape(report.started() ? report.sentences().collect(joining(" ")) : "Not started."),
                         row("th", rows.get(0)),
                         rows.stream().skip(1).map(cells -> row("td", cells)).collect(joining()),
                         report.tables().stream()

@@ -27,7 +27,9 @@ public record StatusReport(
         boolean started,
         CutoverReport cutover,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<CutoverReport> waves,
-        List<TableReport> tables) {
+        List<TableReport> tables,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<IntakeReport> intakes,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<LetterReport> deadLetters) {
 
     public static StatusReport read(Context context, Function<MigrationState, List<TableName>> which) {
         return read(context, Wave.DEFAULT, which);
@@ -67,9 +69,13 @@ public record StatusReport(
                             ? TableReport.CHECK
                             : phase == Phase.REPOINTED || phase == Phase.CLOSED
                                     ? "cut-over"
-                                    : Json.label(folded.status());
+                                    : state.wants(table).paused() && folded.refused() == null
+                                            ? "paused"
+                                            : Json.label(folded.status());
                     return TableReport.of(table, folded, label, context.clock().instant());
-                }));
+                }),
+                IntakeReport.read(context),
+                LetterReport.read(context));
     }
 
     public StatusReport with(Samples samples) {
@@ -80,14 +86,20 @@ public record StatusReport(
                 waves,
                 tables.stream()
                         .map(table -> table.with(samples.of(table.table())))
-                        .toList());
+                        .toList(),
+                intakes,
+                deadLetters);
     }
 
-    /** One for each wave that there is anything to say of. */
-    Stream<String> cutoverSentences() {
-        return Stream.concat(Stream.of(cutover), waves.stream())
-                .filter(CutoverReport::isNews)
-                .map(CutoverReport::sentence);
+    /** All that is not about a table. */
+    Stream<String> sentences() {
+        return Stream.of(
+                        intakes.stream().flatMap(IntakeReport::sentences),
+                        deadLetters.stream().map(LetterReport::sentence),
+                        Stream.concat(Stream.of(cutover), waves.stream())
+                                .filter(CutoverReport::isNews)
+                                .map(CutoverReport::sentence))
+                .flatMap(each -> each);
     }
 
     public void print(Terminal terminal) {
@@ -97,9 +109,9 @@ public record StatusReport(
                         started
                                 ? "No table matches the migration file yet. New ones are picked up as they appear."
                                 : "The migration has not started. Run `snowmelt start`.");
-                return;
+            } else {
+                terminal.table("", TableReport.cells(tables));
             }
-            terminal.table("", TableReport.cells(tables));
             tables.stream().flatMap(TableReport::notes).forEach(note -> terminal.say("\n" + note));
             for (TableReport table : tables) {
                 if (table.samples() != null && !table.samples().isEmpty()) {
@@ -107,7 +119,7 @@ public record StatusReport(
                     terminal.table("  ", Samples.cells(table.samples()));
                 }
             }
-            cutoverSentences().forEach(sentence -> terminal.say("\n" + sentence));
+            sentences().forEach(sentence -> terminal.say(sentence.startsWith(" ") ? sentence : "\n" + sentence));
         });
     }
 }

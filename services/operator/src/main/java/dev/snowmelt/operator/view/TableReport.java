@@ -54,6 +54,10 @@ public record TableReport(
         if (state.refused() != null) {
             return state.refused().message();
         }
+        if (state.watch().staleAt() != null) {
+            return "Its changes have waited long, and its stream goes stale at "
+                    + state.watch().staleAt() + ", which costs a new snapshot. Run `snowmelt sync` or `resume` before.";
+        }
         return state.troubles().entrySet().stream()
                 .map(trouble -> trouble.getKey().label() + " has failed "
                         + trouble.getValue().count() + " times, and will try again. "

@@ -9,7 +9,9 @@ import dev.snowmelt.model.proof.BucketSums;
 import dev.snowmelt.model.proof.Grouping;
 import dev.snowmelt.model.proof.Sieve;
 import dev.snowmelt.model.state.Cut;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** Cuts and unloads batches. Every step is harmless when it is repeated or late. */
 public interface SourceBatches {
@@ -28,6 +30,9 @@ public interface SourceBatches {
     boolean trackChanges(TableName table);
 
     StreamState stream(Names names, long batch);
+
+    /** When a batch's stream goes stale unless it is read. Empty if it is gone, or Snowflake does not say. */
+    Optional<Instant> staleAt(Names names, long batch);
 
     /** Saves the batch's rows in a table of their own. For changes, that commit also moves the stream's offset. */
     Query<Boolean> save(Names names, Cut.Intent cut, TablePlan plan);

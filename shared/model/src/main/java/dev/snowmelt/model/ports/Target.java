@@ -16,4 +16,6 @@ public interface Target {
     TargetChecks checks();
 
     TargetAccess access();
+
+    TargetIntakes intakes();
 }

@@ -31,6 +31,6 @@ public interface TargetAccess {
 
     boolean takeBack(String job, Repoint repoint, Duration limit);
 
-    /** Runs as many statements as {@link #hand} would, and they do nothing. It also spends an id that is still free. */
+    /** Runs as many statements as {@link #hand} would, and they do nothing. */
     boolean pretend(String job, Repoint repoint, Duration limit);
 }

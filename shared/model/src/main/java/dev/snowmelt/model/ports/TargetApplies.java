@@ -33,14 +33,19 @@ public interface TargetApplies {
         }
     }
 
+    record Done(long endMillis, long bytesBilled) {}
+
     /** Adds and widens the columns that the change needs. */
     boolean addColumns(String job, Change change, Duration limit);
 
-    /** One transaction, which moves the position from the expected value or aborts. Gives its job's end, in milliseconds. */
-    Optional<Long> apply(String job, Change change, Duration limit);
+    /** One transaction, which moves the position from the expected value or aborts. */
+    Optional<Done> apply(String job, Change change, Duration limit);
 
     /** Removes the columns that the change has emptied. */
     boolean dropColumns(String job, Change change, Duration limit);
+
+    /** Uses a job's id up, or waits for the job that has it to end in any way. */
+    boolean spend(String job, Duration limit);
 
     long position(Names names);
 

@@ -64,6 +64,8 @@ public sealed interface MigrationEntry extends Entry<MigrationState>
             Order given = requireNonNullElse(order, Order.PLAIN);
             return switch (action) {
                 case START, SYNC -> state.want(tables, wants -> wants.withSync(request));
+                case PAUSE -> state.want(tables, wants -> wants.pausing(true));
+                case RESUME -> state.want(tables, wants -> wants.pausing(false).withSync(request));
                 case REPAIR ->
                     state.want(tables, wants -> wants.withSnapshot(request).withProof(request, true, 0));
                 case RECONCILE ->

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.snowmelt.contracts.Payload;
 import dev.snowmelt.model.Service;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -139,11 +140,21 @@ public sealed interface TableEntry extends Entry<TableState> {
     }
 
     /** @param modifiedMillis the target's last-modified time, if our custody goes on */
-    record BatchApplied(long batch, String job, @Nullable Long modifiedMillis) implements TableEntry {
+    record BatchApplied(
+            long batch,
+            String job,
+            @Nullable Long modifiedMillis,
+            @Nullable Long bytesBilled) implements TableEntry {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
             Custody custody = state.custody();
-            Watch watch = state.watch().waiting(null);
+            long batches = batch - state.delivery().position();
+            Watch watch = state.watch()
+                    .waiting(null)
+                    .spent(
+                            bytesBilled == null
+                                    ? state.watch().outlay()
+                                    : state.watch().outlay().plus(batches, bytesBilled, stamp.at()));
             return state.with(state.delivery().advanceTo(batch, stamp.at()))
                     .withCustody(custody == null || modifiedMillis == null ? null : custody.leftAt(modifiedMillis))
                     .with(watch.passedAt() == null ? watch.passed(stamp.at()) : watch);
@@ -251,6 +262,14 @@ public sealed interface TableEntry extends Entry<TableState> {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
             return state.with(state.watch().breached(threshold, episode));
+        }
+    }
+
+    /** Follows the event, like a breach. */
+    record StalenessAnnounced(Instant staleAt) implements TableEntry {
+        @Override
+        public TableState applyTo(TableState state, Stamp stamp) {
+            return state.with(state.watch().expiring(staleAt));
         }
     }
 

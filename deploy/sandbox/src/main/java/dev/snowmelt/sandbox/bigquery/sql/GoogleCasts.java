@@ -142,7 +142,12 @@ final class GoogleCasts {
             String checked = Val.sql(
                     "CASE WHEN regexp_matches(%1$s, '[.][0-9]{7}') THEN error('Invalid time string') ELSE %1$s END",
                     value);
-            return fromWallClock("(" + checked + ")::" + (type.is(Type.Kind.TIME) ? "TIME" : "TIMESTAMP"), type);
+            return fromWallClock(
+                    "(" + checked + ")::"
+                            + (type.is(Type.Kind.TIME)
+                                    ? "TIME"
+                                    : type.is(Type.Kind.TIMESTAMP) ? "TIMESTAMPTZ::TIMESTAMP" : "TIMESTAMP"),
+                    type);
         }
         TimeText read = type.is(Type.Kind.TIME) ? TimeText.time(value.literal()) : TimeText.stamp(value.literal());
         if (read.fractionDigits() > 6

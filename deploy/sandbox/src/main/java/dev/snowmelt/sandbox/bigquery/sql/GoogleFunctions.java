@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** GoogleSQL's own functions. */
@@ -86,8 +87,27 @@ final class GoogleFunctions {
                                 : "coalesce(to_json(%s)::VARCHAR, 'null')",
                         call.get(0));
             case "STRING" -> Val.of(Type.TEXT, "json_extract_string(%s, '$')", call.get(0, GoogleTypes.JSON));
+            case "JSON_QUERY" ->
+                Val.of(Type.TEXT, "bq_member(%s, %s)", call.text(0), JsonMembers.key(call.constant(1)));
+            case "JSON_REMOVE" ->
+                new Val(
+                        IntStream.range(1, call.size())
+                                .mapToObj(i -> JsonMembers.key(call.constant(i)))
+                                .reduce(
+                                        call.get(0, GoogleTypes.JSON).sql(),
+                                        (json, key) -> "bq_without(" + json + ", " + key + ")"),
+                        GoogleTypes.JSON);
             case "JSON_VALUE" ->
-                Val.of(Type.TEXT, "json_value(%s, %s) ->> '$'", call.get(0), call.size() > 1 ? call.text(1) : "'$'");
+                call.get(0).is(Type.Kind.TEXT) && call.size() > 1
+                        ? Val.of(
+                                Type.TEXT,
+                                "CASE left(%1$s, 1) WHEN '\"' THEN json_extract_string(%1$s, '$') WHEN '{' THEN NULL WHEN '[' THEN NULL ELSE %1$s END",
+                                Val.sql("bq_member(%s, %s)", call.text(0), JsonMembers.key(call.constant(1))))
+                        : Val.of(
+                                Type.TEXT,
+                                "json_value(%s, %s) ->> '$'",
+                                call.get(0),
+                                call.size() > 1 ? call.text(1) : "'$'");
             case "ST_GEOGFROMWKB" ->
                 Val.of(GoogleTypes.GEOGRAPHY, "unhex(shape_parse(hex(%s)))", call.get(0, Type.BYTES));
             case "ST_ASTEXT" -> Val.of(Type.TEXT, "shape_text(hex(%s))", call.get(0, GoogleTypes.GEOGRAPHY));

@@ -30,6 +30,7 @@ public final class JsonText {
     private JsonText() {}
 
     public static void define(Duck duck) {
+        JsonMembers.define(duck);
         duck.define("bq_json", (String text, String mode) -> canonical(text, mode.equals("round")));
     }
 
