@@ -23,6 +23,7 @@
     <module>services/cutover-coordinator</module>
     <module>deploy/sandbox</module>
     <module>services/operator</module>
+    <module>examples/subscriber</module>
     <module>deploy/tests</module>
   </modules>
 
@@ -251,6 +252,12 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>deploy/tests/peers/empty-function</module>
+      </modules>
     </profile>
     <!-- The command line alone, built apart so that unchecked classes never reach `verify`. -->
     <profile>

@@ -15,10 +15,10 @@ channels:
       commandAccepted: {$ref: '#/components/messages/commandAccepted'}
       commandRejected: {$ref: '#/components/messages/commandRejected'}
       tick: {$ref: '#/components/messages/tick'}
-      workPending: {$ref: '#/components/messages/workPending'}
   batches:
     address: batches
     messages:
+      workPending: {$ref: '#/components/messages/workPending'}
       batchLoaded: {$ref: '#/components/messages/batchLoaded'}
       batchApplied: {$ref: '#/components/messages/batchApplied'}
       tableRefused: {$ref: '#/components/messages/tableRefused'}
@@ -36,21 +36,24 @@ channels:
       cutoverAlert: {$ref: '#/components/messages/cutoverAlert'}
   dead-letters:
     address: dead-letters
+    description: Also has the messages of any type that Pub/Sub has given up delivering.
     messages:
       messageRejected: {$ref: '#/components/messages/messageRejected'}
   staged-files:
     address: staged-files
-    description: Cloud Storage's own OBJECT_FINALIZE notifications for the staging bucket.
+    description: Cloud Storage's own OBJECT_FINALIZE notifications for the staging and incoming buckets.
 
 operations:
   unload-orchestrator.commands: {action: receive, channel: {$ref: '#/channels/commands'}}
   unload-orchestrator.batches: {action: receive, channel: {$ref: '#/channels/batches'}}
   gcs-loader.commands: {action: receive, channel: {$ref: '#/channels/commands'}}
+  gcs-loader.batches: {action: receive, channel: {$ref: '#/channels/batches'}}
   gcs-loader.staged-files: {action: receive, channel: {$ref: '#/channels/staged-files'}}
   cdc-applier.commands: {action: receive, channel: {$ref: '#/channels/commands'}}
   cdc-applier.batches: {action: receive, channel: {$ref: '#/channels/batches'}}
   reconciler.commands: {action: receive, channel: {$ref: '#/channels/commands'}}
   reconciler.batches: {action: receive, channel: {$ref: '#/channels/batches'}}
+  reconciler.dead-letters: {action: receive, channel: {$ref: '#/channels/dead-letters'}}
   cutover-coordinator.commands: {action: receive, channel: {$ref: '#/channels/commands'}}
   cutover-coordinator.batches: {action: receive, channel: {$ref: '#/channels/batches'}}
   cutover-coordinator.reconcile: {action: receive, channel: {$ref: '#/channels/reconcile'}}
@@ -70,6 +73,9 @@ components:
         type: {type: string}
         table: {type: string}
         verdict: {type: string}
+        service: {type: string, description: The one that a work.pending is for.}
+        publisher: {type: string}
+        traceparent: {type: string, description: W3C trace context.}
   messages:
     command:
       name: command

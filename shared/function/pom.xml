@@ -37,7 +37,13 @@
     </dependency>
     <dependency>
       <groupId>io.cloudevents</groupId>
-      <artifactId>cloudevents-api</artifactId>
+      <artifactId>cloudevents-core</artifactId>
+      <version>3.0.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-funqy-google-cloud-functions</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 

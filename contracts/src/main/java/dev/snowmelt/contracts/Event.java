@@ -71,6 +71,9 @@ public record Event(
         if (data instanceof Payload.ReconcileCompleted result) {
             attributes.put("verdict", result.verdict().label());
         }
+        if (data instanceof Payload.WorkPending pending) {
+            attributes.put("service", pending.service());
+        }
         return attributes;
     }
 

@@ -9,7 +9,7 @@ public enum EventType {
     COMMAND_ACCEPTED("command.accepted", Payload.CommandAccepted.class, Topic.COMMANDS),
     COMMAND_REJECTED("command.rejected", Payload.CommandRejected.class, Topic.COMMANDS),
     TICK("tick", Payload.Tick.class, Topic.COMMANDS),
-    WORK_PENDING("work.pending", Payload.WorkPending.class, Topic.COMMANDS),
+    WORK_PENDING("work.pending", Payload.WorkPending.class, Topic.BATCHES),
     BATCH_LOADED("batch.loaded", Payload.BatchLoaded.class, Topic.BATCHES),
     BATCH_APPLIED("batch.applied", Payload.BatchApplied.class, Topic.BATCHES),
     TABLE_REFUSED("table.refused", Payload.TableRefused.class, Topic.BATCHES),

@@ -49,7 +49,7 @@ final class YamlDocument {
             root = node == null ? NODES.objectNode() : convert(node, List.of());
         } catch (NoSuchFileException e) {
             throw new InvalidMigrationFile(file + ": no such file. Name the migration file with -c, or let"
-                    + " `snowmelt sandbox --dir DIR` write one.");
+                    + " `snowmelt init` or `snowmelt sandbox --dir DIR` write one.");
         } catch (MarkedYAMLException e) {
             // The parser's full message would quote the line, which may hold a pasted secret.
             throw new InvalidMigrationFile(file + ":" + (e.getProblemMark().getLine() + 1) + ": not valid YAML: "

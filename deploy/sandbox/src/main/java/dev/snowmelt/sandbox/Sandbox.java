@@ -107,6 +107,11 @@ public final class Sandbox implements AutoCloseable {
         eventarc.trigger(name, "projects/" + Project.ID + "/topics/" + topic, function);
     }
 
+    /** The same, as a push subscription does. */
+    public void push(String name, String topic, String filter, URI function) {
+        eventarc.push(name, "projects/" + Project.ID + "/topics/" + topic, filter, function);
+    }
+
     public void triggerOnBucket(String name, String bucket, URI function) {
         eventarc.trigger(name, Eventarc.topicOf(bucket), function);
     }

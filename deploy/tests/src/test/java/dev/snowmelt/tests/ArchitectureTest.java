@@ -5,16 +5,20 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.snowmelt.contracts.Json;
+import dev.snowmelt.contracts.Topic;
 import dev.snowmelt.model.Service;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -118,9 +122,35 @@ class ArchitectureTest {
     }
 
     @Test
-    void theAsyncApiDocumentGivesEachServiceItsTopics() throws IOException {
-        JsonNode document = new YAMLMapper()
-                .readTree(Rig.ROOT.resolve("contracts/asyncapi.yaml").toFile());
+    void terraformAndTheSandboxHaveTheSameTriggers() {
+        Map<String, Map<String, String>> triggers = new TreeMap<>();
+        for (Service service : Service.values()) {
+            triggers.put(
+                    service.label(), service.topics().stream().collect(Collectors.toMap(Json::label, service::filter)));
+        }
+        JsonNode deployed = Rights.DEPLOYED.get("services");
+
+        assertThat(deployed.propertyStream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey,
+                                service -> Json.MAPPER.convertValue(
+                                        service.getValue().get("receives"), Object.class))))
+                .isEqualTo(triggers);
+        Set<String> topics = new TreeSet<>();
+        deployed.forEach(service -> {
+            service.get("receives").fieldNames().forEachRemaining(topics::add);
+            service.get("publishes").forEach(topic -> topics.add(topic.asText()));
+        });
+        assertThat(topics)
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.of(Topic.values()).map(Json::label).toList())
+                .containsExactlyInAnyOrderElementsOf(
+                        Rights.yaml("contracts/asyncapi.yaml").get("channels").findValuesAsText("address"));
+    }
+
+    @Test
+    void theAsyncApiDocumentGivesEachServiceItsTopics() {
+        JsonNode document = Rights.yaml("contracts/asyncapi.yaml");
 
         assertThat(document.get("operations")
                         .propertyStream()

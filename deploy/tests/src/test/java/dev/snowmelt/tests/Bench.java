@@ -27,10 +27,15 @@ public final class Bench {
         try {
             Optional<Long> rows =
                     Stream.of(arguments).skip(1).map(Long::valueOf).findFirst();
-            if (arguments[0].equals("cutover")) {
-                new CutoverBench(bench, folder, rows.orElse(20_000_000L)).run();
-            } else {
-                new ReconcileBench(bench, folder, rows.orElse(10_000_000L)).run();
+            switch (arguments[0]) {
+                case "cutover" -> new CutoverBench(bench, folder, rows.orElse(20_000_000L)).run();
+                case "reconcile" -> new ReconcileBench(bench, folder, rows.orElse(10_000_000L)).run();
+                default -> {
+                    long lineItems = rows.orElse(6_000_000L);
+                    new PipelineBench(bench, folder, lineItems).run();
+                    new FunctionBench(bench, folder, lineItems / 3).run();
+                    new ScaleBench(bench, folder, (int) (lineItems / 6_000)).run();
+                }
             }
         } finally {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);

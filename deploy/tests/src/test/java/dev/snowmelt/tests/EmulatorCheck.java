@@ -66,9 +66,9 @@ class EmulatorCheck {
             URI url = URI.create(System.getProperty("bigquery.emulator"));
             GoogleSettings settings = new GoogleSettings(
                     "sandbox", "US", List.of("US"), "", new GoogleSettings.Endpoints(url, url, url, null));
-            BigQuery client =
-                    GoogleClients.bigQuery(BigQueryOptions.newBuilder(), settings, NoCredentials.getInstance());
-            target = new BigQueryTarget(() -> adapted(client), sandbox.migration());
+            BigQuery client = GoogleClients.bigQuery(
+                    "checker", BigQueryOptions.newBuilder(), settings, NoCredentials.getInstance());
+            target = new BigQueryTarget(() -> adapted(client), sandbox.migration(), "checker");
             target.tables().prepare();
             source.batches().prepare();
             rig.source("CREATE TABLE METERS (METER VARCHAR, READING INT, WORKS BOOLEAN) CHANGE_TRACKING = TRUE;"

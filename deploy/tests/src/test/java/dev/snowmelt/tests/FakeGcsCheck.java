@@ -68,6 +68,7 @@ class FakeGcsCheck {
     private static Bucket newBucket() {
         URI url = URI.create(System.getProperty("fake.gcs"));
         Storage storage = GoogleClients.storage(
+                "checker",
                 new GoogleSettings("check", "US", List.of("US"), "", new GoogleSettings.Endpoints(url, url, url, null)),
                 NoCredentials.getInstance());
         return new GcsBucket(

@@ -2,6 +2,10 @@ package dev.snowmelt.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Throwables;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.snowmelt.model.Parallel;
 import dev.snowmelt.model.Polling;
 import dev.snowmelt.model.Service;
 import dev.snowmelt.operator.host.Server;
@@ -19,8 +23,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * A copied table and two intakes go through a {@link Storm}, with two instances of each service, one of which is
@@ -37,14 +39,34 @@ class FaultRunTest {
     @Tag("long")
     void norWithTheNextSeeds(@TempDir Path folder) throws IOException {
         for (long seed : List.of(2L, 3L)) {
-            new FaultRunTest().nothingIsLostOrDoubled(seed, folder.resolve("seed" + seed));
+            new FaultRunTest().run(seed, folder.resolve("seed" + seed));
         }
     }
 
-    @ParameterizedTest(name = "seed {0}")
-    @MethodSource("dev.snowmelt.tests.Rig#seeds")
-    void nothingIsLostOrDoubled(long seed, @TempDir Path folder) throws IOException {
-        System.out.println("seed " + seed);
+    /** A run mostly waits, so {@code -Dwidth} of them go side by side. */
+    @Test
+    void nothingIsLostOrDoubled(@TempDir Path folder) {
+        assertThat(Parallel.map(
+                        Rig.seeds().boxed().toList(),
+                        Integer.getInteger("width", 4),
+                        seed -> failureOf(seed, folder.resolve("seed" + seed))))
+                .as("the seeds that failed, for -Dseed")
+                .containsOnly("");
+    }
+
+    private static String failureOf(long seed, Path folder) {
+        try {
+            new FaultRunTest().run(seed, folder);
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+            System.out.println("seed " + seed + " passed");
+            return "";
+        } catch (IOException | RuntimeException | AssertionError e) {
+            System.out.println("seed " + seed + " failed: " + Throwables.getStackTraceAsString(e));
+            return "seed " + seed + ": " + e;
+        }
+    }
+
+    private void run(long seed, Path folder) throws IOException {
         Random random = new Random(seed);
         List<String> changes = changeFiles(random);
         try (Rig rig = new Rig(folder)) {
@@ -79,6 +101,10 @@ class FaultRunTest {
             // A new instance sweeps for the files whose notifications were lost.
             rig.serve(EnumSet.of(Service.GCS_LOADER));
             check(rig);
+            // So does it for what late handlers have left.
+            rig.serve(EnumSet.of(Service.UNLOAD_ORCHESTRATOR, Service.GCS_LOADER));
+            Rig.eventually(
+                    () -> assertThat(rig.leftovers()).singleElement().asString().contains("_STREAM_"));
         }
     }
 

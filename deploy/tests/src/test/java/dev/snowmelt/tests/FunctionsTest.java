@@ -20,11 +20,8 @@ import dev.snowmelt.sandbox.Sandbox;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -41,11 +38,11 @@ import org.junit.jupiter.api.io.TempDir;
 class FunctionsTest {
     private static final String PROJECT = "projects/sandbox/";
 
-    private final List<Process> processes = new ArrayList<>();
+    private final Map<Service, FunctionProcess> functions = new EnumMap<>(Service.class);
 
     @AfterEach
     void stopFunctions() {
-        processes.forEach(process -> process.destroyForcibly().onExit().join());
+        functions.values().forEach(FunctionProcess::close);
     }
 
     @Test
@@ -67,14 +64,16 @@ class FunctionsTest {
                             .setTopic(PROJECT + "topics/" + topic)
                             .build());
                 }
-                migrate(rig, monitoring, startFunctions(rig));
+                startFunctions(rig);
+                migrate(rig, monitoring);
+                checkLogs();
             } finally {
                 channel.shutdownNow();
             }
         }
     }
 
-    private void migrate(Rig rig, SubscriptionAdminClient monitoring, Map<Service, Integer> ports) {
+    private void migrate(Rig rig, SubscriptionAdminClient monitoring) {
         rig.source("""
                 CREATE TABLE ORDERS (ID INT PRIMARY KEY, TOTAL NUMBER(12,2), PLACED_AT TIMESTAMP_TZ, DETAIL VARIANT);
                 INSERT INTO ORDERS SELECT 1, 19.99, '2027-03-01 09:30:00.000001 +05:45', PARSE_JSON('{"gift": true}');
@@ -114,7 +113,8 @@ class FunctionsTest {
                 .hasSize(5);
 
         // No retry can cure a message that is not an event, so the function takes it and sets it aside.
-        given().port(ports.get(Service.CDC_APPLIER))
+        int port = functions.get(Service.CDC_APPLIER).port();
+        given().port(port)
                 .contentType("application/json")
                 .headers(
                         "ce-specversion",
@@ -126,7 +126,7 @@ class FunctionsTest {
                         "ce-type",
                         "google.cloud.pubsub.topic.v1.messagePublished")
                 .body("{\"message\": {\"data\": \"bm90IGpzb24=\"}}")
-                .post("http://127.0.0.1:" + ports.get(Service.CDC_APPLIER))
+                .post("http://127.0.0.1:" + port)
                 .then()
                 .statusCode(200);
         assertThat(data(await(monitoring, "dead-letters", "message.rejected", 1).get(0))
@@ -135,37 +135,31 @@ class FunctionsTest {
                 .isEqualTo("poison-1");
     }
 
-    private Map<Service, Integer> startFunctions(Rig rig) throws IOException {
-        Map<Service, Integer> ports = new EnumMap<>(Service.class);
+    /** Both entry points are used: that of Terraform's push subscriptions, and that of Eventarc. */
+    private void startFunctions(Rig rig) throws IOException {
         for (Service service : Service.values()) {
-            try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                ports.put(service, free.getLocalPort());
+            boolean pushed = service != Service.GCS_LOADER && service != Service.CDC_APPLIER;
+            FunctionProcess function =
+                    FunctionProcess.start(service, pushed ? FunctionProcess.PUSH : FunctionProcess.EVENTARC, rig);
+            functions.put(service, function);
+            if (pushed) {
+                rig.stack.pushTo(service, Sandbox.url(function.port()));
+            } else {
+                rig.stack.deliverTo(service, Sandbox.url(function.port()));
             }
-            ProcessBuilder function = new ProcessBuilder(
-                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-XX:TieredStopAtLevel=1",
-                    "--add-opens=java.base/java.lang=ALL-UNNAMED",
-                    "-jar",
-                    Rig.ROOT
-                            .resolve("deploy/tests/target/dependency/invoker.jar")
-                            .toString(),
-                    "--classpath",
-                    Rig.ROOT
-                            .resolve("services/%1$s/target/deployment/%1$s-0.1.0-runner.jar".formatted(service.label()))
-                            .toString(),
-                    "--target",
-                    "io.quarkus.funqy.gcp.functions.FunqyCloudEventsFunction",
-                    "--port",
-                    "" + ports.get(service));
-            function.environment().put("SNOWMELT_MIGRATION", rig.stack.file().toString());
-            processes.add(function.redirectErrorStream(true)
-                    .redirectOutput(Rig.ROOT
-                            .resolve("deploy/tests/target/" + service.label() + ".log")
-                            .toFile())
-                    .start());
-            rig.stack.deliverTo(service, Sandbox.url(ports.get(service)));
         }
-        return ports;
+    }
+
+    private void checkLogs() throws IOException {
+        assertThat(functions.get(Service.CDC_APPLIER).log())
+                .anySatisfy(line -> assertThat(line.toString())
+                        .contains(
+                                "\"severity\":\"INFO\"",
+                                "\"migration\":\"sandbox\"",
+                                "\"table\":\"SANDBOX.PUBLIC.VISITS\",\"batch\":1",
+                                "\"metric\":\"rows_applied\",\"value\":3"));
+        assertThat(functions.get(Service.RECONCILER).log())
+                .anySatisfy(line -> assertThat(line.path("verdict").asText()).isEqualTo("match"));
     }
 
     private static String command(String id, String action) {

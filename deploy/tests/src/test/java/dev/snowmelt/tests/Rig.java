@@ -37,6 +37,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -50,6 +51,7 @@ final class Rig implements AutoCloseable {
 
     final LocalStack stack;
     private final List<Server> servers = new ArrayList<>();
+    private Rights rights;
 
     record Run(int status, String out, String err) {
         Run expect(int wanted) {
@@ -92,6 +94,8 @@ final class Rig implements AutoCloseable {
     Rig(Path folder) throws IOException {
         this(new LocalStack(folder));
         StatementRecorder.attach(this);
+        rights = new Rights(stack.deployment()::migration);
+        stack.sandbox().hooks().watch(rights);
     }
 
     private Rig(LocalStack stack) {
@@ -121,12 +125,17 @@ final class Rig implements AutoCloseable {
     }
 
     Run cli(String... arguments) {
+        return run(Stream.concat(Stream.of("-c", stack.file().toString(), "--stack-trace"), Stream.of(arguments))
+                .toArray(String[]::new));
+    }
+
+    static Run run(String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        String[] all = Stream.concat(Stream.of("-c", stack.file().toString(), "--stack-trace"), Stream.of(arguments))
-                .toArray(String[]::new);
         return new Run(
-                Main.run(new PrintWriter(out), new PrintWriter(err, true), false, all), out.toString(), err.toString());
+                Main.run(new PrintWriter(out), new PrintWriter(err, true), false, arguments),
+                out.toString(),
+                err.toString());
     }
 
     Run json(String... arguments) {
@@ -169,6 +178,14 @@ final class Rig implements AutoCloseable {
             }
             return List.copyOf(events.values());
         };
+    }
+
+    void publish(String topic, byte[] data, Map<String, String> attributes) {
+        send(
+                "POST",
+                "pubsub",
+                "/v1/projects/sandbox/topics/" + topic + ":publish",
+                Map.of("messages", List.of(Map.of("data", data, "attributes", attributes))));
     }
 
     /** Each row's values, joined by bars. */
@@ -307,6 +324,23 @@ final class Rig implements AutoCloseable {
                 .valueStream();
     }
 
+    /** The streams, scratch tables and files of batches and reconciliations. */
+    List<String> leftovers() {
+        return Stream.of(
+                        json("sql", "source", "SHOW STREAMS IN SCHEMA SNOWMELT").out(),
+                        json("sql", "source", "SHOW TABLES IN SCHEMA SNOWMELT").out(),
+                        get("bigquery", "/bigquery/v2/projects/sandbox/datasets/snowmelt_sandbox/tables")
+                                .toString(),
+                        get("storage", "/storage/v1/b/sandbox-staging/o").toString())
+                .flatMap(text -> Pattern.compile(
+                                "\\w+_(STREAM|INITIAL|BATCH|STAGING|PIN|PROOF)_\\w+|sandbox/(batches|proofs)/\\w+/\\d+")
+                        .matcher(text)
+                        .results())
+                .map(found -> found.group())
+                .distinct()
+                .toList();
+    }
+
     long snapshots(String table) {
         return entries(table)
                 .filter(entry -> entry.at("/data/batch/snapshot").asBoolean())
@@ -355,5 +389,8 @@ final class Rig implements AutoCloseable {
     public void close() throws IOException {
         servers.forEach(Server::close);
         stack.close();
+        if (rights != null) {
+            rights.check();
+        }
     }
 }

@@ -7,11 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.model.Names;
 import dev.snowmelt.model.plan.TargetName;
-import dev.snowmelt.operator.view.StatusPage;
 import dev.snowmelt.runtime.Context;
 import dev.snowmelt.sandbox.files.CsvHints;
 import dev.snowmelt.sandbox.snowflake.Importer;
-import io.restassured.RestAssured;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -159,18 +157,6 @@ class SandboxTest {
             assertThat(rig.rows("source", "SELECT CURRENT_USER()")).containsExactly("SNOWMELT");
         } finally {
             rig.configure(text -> text.replace("private_key: file:key.p8", "token: file:sandbox-token"));
-        }
-    }
-
-    @Test
-    void theStatusPageShowsNamesAsText(@TempDir Path other) throws IOException {
-        try (Rig own = Rig.serving(other);
-                StatusPage page = new StatusPage(own.stack.deployment().context("test"))) {
-            own.source("CREATE TABLE \"<script>\" (A INT)");
-            own.start().expect(1);
-            assertThat(RestAssured.get(page.url()).asString())
-                    .contains("&lt;script&gt;", "refused")
-                    .doesNotContain("<script>");
         }
     }
 }

@@ -2,11 +2,15 @@ package dev.snowmelt.tests;
 
 import com.google.zetasql.AnalyzerOptions;
 import com.google.zetasql.LanguageOptions;
+import com.google.zetasql.PreparedQuery;
 import com.google.zetasql.SimpleCatalog;
+import com.google.zetasql.Value;
 import com.google.zetasql.ZetaSQLBuiltinFunctionOptions;
 import com.google.zetasql.ZetaSQLOptions.LanguageFeature;
 import com.google.zetasql.ZetaSQLOptions.ProductMode;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,6 +39,17 @@ final class Zeta {
         options.setLanguageOptions(language);
         options.setDefaultTimezone("UTC");
         return options;
+    }
+
+    /** Evaluates a query that reads no table. */
+    static List<List<Value>> rows(String sql) {
+        try (PreparedQuery query = PreparedQuery.builder()
+                .setSql(sql)
+                .setAnalyzerOptions(options())
+                .setCatalog(catalog())
+                .prepare()) {
+            return List.copyOf(query.execute(Map.of()).getTableData());
+        }
     }
 
     static SimpleCatalog catalog() {

@@ -15,6 +15,7 @@ import dev.snowmelt.model.state.Delivery;
 import dev.snowmelt.model.state.TableEntry;
 import dev.snowmelt.model.state.TableState;
 import dev.snowmelt.runtime.Context;
+import dev.snowmelt.runtime.Metric;
 import dev.snowmelt.runtime.Refusals;
 import dev.snowmelt.runtime.Turn;
 import java.util.List;
@@ -69,12 +70,11 @@ final class Attempt {
 
     private void apply(TargetApplies.Change change) {
         Long modified = null;
-        Long billed = null;
+        long billed = 0;
         if (!delivery.committed()) {
             Turn.done(target.addColumns(job("widen"), change, Turn.PATIENCE));
             TargetApplies.Done done = Turn.done(target.apply(job("apply"), change, Turn.PATIENCE));
-            // Snapshots have a budget of their own.
-            billed = change.snapshot() ? null : done.bytesBilled();
+            billed = done.bytesBilled();
             // Our job explains the table as it now is only if nothing came after it, and no row came beside it.
             modified = change.keepsColumns()
                     ? modifiedMillis(table -> table.modifiedMillis() <= done.endMillis()
@@ -101,7 +101,9 @@ final class Attempt {
                         .orElse(null);
     }
 
-    private void applied(@Nullable Long modifiedMillis, @Nullable Long bytesBilled) {
+    private void applied(@Nullable Long modifiedMillis, long billed) {
+        // Snapshots have a budget of their own.
+        Long bytesBilled = last.snapshot() ? null : billed;
         turn.record(
                 new TableEntry.BatchApplied(last.number(), job("apply"), modifiedMillis, bytesBilled),
                 this::isStillDue);
@@ -113,6 +115,7 @@ final class Attempt {
                         batches.stream().mapToLong(p -> p.batch().rowsRemoved()).sum()),
                 turn.names().key(),
                 last.number());
+        Metric.BYTES_BILLED.record(turn.table(), billed);
         target.dropStaging(stagingTables(delivery.pending().stream()
                 .filter(p -> p.batch().number() <= last.number())
                 .toList()));
@@ -122,7 +125,7 @@ final class Attempt {
     private void failed(Fault fault) {
         boolean committed = position() == last.number();
         if (committed && fault.is(Fault.Kind.INVALID, Fault.Kind.MISSING)) {
-            applied(null, null);
+            applied(null, 0);
             refuse(
                     "Its rows arrived, but a column that the source no longer has could not be dropped. "
                             + fault.getMessage()

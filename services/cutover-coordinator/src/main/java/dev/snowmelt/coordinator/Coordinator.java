@@ -10,9 +10,13 @@ import dev.snowmelt.model.ports.SecretVersions;
 import dev.snowmelt.model.ports.Source;
 import dev.snowmelt.model.ports.Sources;
 import dev.snowmelt.model.state.Cutover;
+import dev.snowmelt.model.state.Freeze;
 import dev.snowmelt.runtime.CommandDesk;
 import dev.snowmelt.runtime.Context;
 import dev.snowmelt.runtime.Handler;
+import dev.snowmelt.runtime.Metric;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -51,6 +55,7 @@ public final class Coordinator implements Handler {
             }
         }
         if (data instanceof Payload.Tick) {
+            context.journal().migration().read().state().waves().forEach(this::measure);
             eachWave(cutover -> true, (walker, cutover) -> walker.tick(cutover));
         } else if (command.isPresent()
                 || (data instanceof Payload.OfTable && !(data instanceof Payload.BatchLoaded))
@@ -60,6 +65,16 @@ public final class Coordinator implements Handler {
                     cutover -> cutover.phase() != cutover.goal()
                             || !cutover.outbox().isEmpty(),
                     (walker, cutover) -> walker.walk());
+        }
+    }
+
+    private void measure(String wave, Cutover cutover) {
+        Freeze freeze = cutover.freeze();
+        Instant now = context.clock().instant();
+        if (freeze != null && cutover.holdsSource() && freeze.endedAt() == null) {
+            Metric.FROZEN_SECONDS.record(wave, freeze.millisUntil(now) / 1000);
+            Metric.FREEZE_SECONDS_LEFT.record(
+                    wave, Math.max(0, Duration.between(now, freeze.deadline()).toSeconds()));
         }
     }
 

@@ -3,8 +3,6 @@ package dev.snowmelt.loader;
 import static java.util.Objects.requireNonNull;
 
 import dev.snowmelt.contracts.Payload;
-import dev.snowmelt.contracts.TableName;
-import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.model.Fault;
 import dev.snowmelt.model.Names;
 import dev.snowmelt.model.Parallel;
@@ -42,14 +40,10 @@ final class GroupLoad {
         context = receiving.context();
         tray = new Tray(context, receiving.intake());
         files = state.groups().get(0);
-        Migration migration = context.migration();
-        names = new Names(
-                migration.name(),
+        names = Names.ofIntake(
+                context.migration(),
                 requireNonNull(state.run()),
-                new TableName(
-                        migration.source().database(),
-                        migration.source().workSchema(),
-                        receiving.intake().name()));
+                receiving.intake().name());
         stagingTable =
                 names.stagingTables(state.position(), (int) state.attempt(), 1).get(0);
     }

@@ -12,6 +12,7 @@ import dev.snowmelt.eventlog.Conflict;
 import dev.snowmelt.eventlog.Head;
 import dev.snowmelt.eventlog.Series;
 import dev.snowmelt.model.Fault;
+import dev.snowmelt.model.Names;
 import dev.snowmelt.model.Parallel;
 import dev.snowmelt.model.Polling;
 import dev.snowmelt.model.Refusal;
@@ -143,8 +144,24 @@ final class IntakeRunner {
             return Optional.empty();
         }
         Optional<Instant> upTo = receiving(intake).sweep(state.sweptUpTo());
+        dropLeftovers(intake, state);
         nextSweep = now().plus(intake.lag().multipliedBy(LAGS_BETWEEN_SWEEPS));
         return upTo.map(ArrivalEntry.PrefixSwept::new);
+    }
+
+    /** The staging tables that a crash has left, of positions that have been passed. */
+    private void dropLeftovers(Intake intake, Arrivals state) {
+        if (state.position() > 0) {
+            String key = Names.ofIntake(context.migration(), requireNonNull(state.run()), intake.name())
+                    .key();
+            context.target()
+                    .applies()
+                    .dropStaging(context.target().tables().workTables().stream()
+                            .filter(name -> Names.purposeOf(name)
+                                    .filter(purpose -> purpose.key().equals(key) && purpose.number() < state.position())
+                                    .isPresent())
+                            .toList());
+        }
     }
 
     /** A round with no file only ends a trouble. A file that waits under two shapes, as the table has changed, is taken once. */

@@ -18,6 +18,7 @@ import dev.snowmelt.runtime.Context;
 import dev.snowmelt.runtime.Handler;
 import dev.snowmelt.runtime.Refusals;
 import dev.snowmelt.runtime.TableRunner;
+import dev.snowmelt.runtime.Trace;
 import dev.snowmelt.runtime.Turn;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +46,9 @@ public final class Loader implements Handler {
         }
         context.staging()
                 .read(name)
-                .ifPresent(json -> run(Json.read(json, Manifest.class).table()::equals));
+                .map(json -> Json.read(json, Manifest.class))
+                .ifPresent(manifest ->
+                        Trace.within(manifest.traceparent(), Service.GCS_LOADER, () -> run(manifest.table()::equals)));
     }
 
     @Override

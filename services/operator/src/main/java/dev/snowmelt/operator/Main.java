@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
             DemoCommand.class,
+            InitCommand.class,
             SandboxCommand.class,
             SqlCommand.class,
             DoctorCommand.class,
@@ -34,6 +35,7 @@ import picocli.CommandLine.ScopeType;
             TableCommands.Pause.class,
             TableCommands.Resume.class,
             TableCommands.Status.class,
+            ConsoleCommand.class,
             LogCommand.class,
             ReconcileCommand.class,
             RepairCommand.class,
@@ -43,7 +45,8 @@ import picocli.CommandLine.ScopeType;
             CutoverCommand.class,
             EvidenceCommand.class,
             DecommissionCommand.class,
-            KeygenCommand.class
+            KeygenCommand.class,
+            CompletionCommand.class
         })
 public final class Main {
     @Option(
@@ -90,6 +93,8 @@ public final class Main {
                     .setCaseInsensitiveEnumValuesAllowed(true)
                     .setExecutionExceptionHandler((fault, command, parsed) -> main.report(fault))
                     .execute(arguments);
+        } catch (OutOfMemoryError e) {
+            return main.report(e);
         } finally {
             out.flush();
         }
@@ -107,12 +112,9 @@ public final class Main {
         return new Deployment(file);
     }
 
-    private int report(Exception fault) {
+    private int report(Throwable fault) {
         out.flush();
-        err.println(
-                Exit.isExplained(fault)
-                        ? Terminal.printable(String.valueOf(fault.getMessage()))
-                        : "Unexpected: " + fault + "\nRun it again with --stack-trace to see where.");
+        err.println(Terminal.printable(Exit.explain(fault)));
         if (stackTrace) {
             fault.printStackTrace(err);
         }

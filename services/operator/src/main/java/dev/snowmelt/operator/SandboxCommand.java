@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.Words;
 import dev.snowmelt.model.Service;
+import dev.snowmelt.operator.console.ConsoleServer;
 import dev.snowmelt.operator.host.LocalStack;
 import dev.snowmelt.operator.host.Server;
 import dev.snowmelt.operator.view.Progress;
-import dev.snowmelt.operator.view.StatusPage;
 import dev.snowmelt.operator.view.Terminal;
 import dev.snowmelt.sandbox.files.CsvHints;
 import dev.snowmelt.sandbox.files.UnreadableFile;
@@ -84,7 +84,7 @@ final class SandboxCommand extends Subcommand {
             load(stack.sandbox().importer(), files, terminal);
             functions.forEach((name, url) -> hosted.remove(deliver(stack, name, url)));
             try (Server server = new Server(stack.deployment(), hosted);
-                    StatusPage page = new StatusPage(stack.deployment().context("operator"))) {
+                    ConsoleServer page = new ConsoleServer(stack.deployment(), 0)) {
                 Map<String, Object> urls = new LinkedHashMap<>(Map.of(
                         "project", stack.deployment().migration().target().project()));
                 urls.putAll(stack.urls());
@@ -96,7 +96,7 @@ final class SandboxCommand extends Subcommand {
                 ready.toFile().deleteOnExit();
                 terminal.result(
                         urls,
-                        () -> terminal.say("The sandbox is ready. Status page: " + page.url()
+                        () -> terminal.say("The sandbox is ready. Console: " + page.url()
                                 + "\nIn another terminal: snowmelt -c " + stack.file()
                                 + " start\nStop with Ctrl-C; its state is kept."));
                 throw server.awaitFailure();

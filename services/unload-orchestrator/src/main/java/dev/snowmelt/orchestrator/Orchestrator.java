@@ -18,8 +18,12 @@ import dev.snowmelt.model.state.MigrationState;
 import dev.snowmelt.runtime.CommandDesk;
 import dev.snowmelt.runtime.Context;
 import dev.snowmelt.runtime.Handler;
+import dev.snowmelt.runtime.Metric;
 import dev.snowmelt.runtime.TableRunner;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -31,6 +35,7 @@ public final class Orchestrator implements Handler {
     private final Sources sources;
     private final TableRunner runner;
     private final Discovery discovery;
+    private final Janitor janitor;
     private final Looks looks = new Looks();
 
     public Orchestrator(Context context, Sources sources) {
@@ -38,6 +43,7 @@ public final class Orchestrator implements Handler {
         this.sources = sources;
         runner = new TableRunner(SERVICE, context);
         discovery = new Discovery(context, sources);
+        janitor = new Janitor(context, sources);
     }
 
     @Override
@@ -49,12 +55,33 @@ public final class Orchestrator implements Handler {
             }
         } else if (event.data() instanceof Payload.BatchApplied applied) {
             run(applied.table()::equals);
+        } else if (event.data() instanceof Payload.Tick) {
+            discovery.onTick();
+            run(table -> true);
+            measureLag();
+            janitor.onTick();
         } else if (runner.isCalledBy(event)) {
-            if (event.data() instanceof Payload.Tick) {
-                discovery.onTick();
-            }
             run(runner.pointedAt(event));
         }
+    }
+
+    /** Also while there is no table, since an alert takes the figure's absence for a tick that does not come. */
+    private void measureLag() {
+        Instant now = context.clock().instant();
+        MigrationState migration = context.journal().migration().lastSeen().orElse(MigrationState.NEW);
+        Map.Entry<String, Duration> worst = migration.tables().keySet().stream()
+                .filter(table -> !migration.wants(table).paused()
+                        && !migration.phaseOf(table).isHandedOver())
+                .flatMap(table -> context
+                        .journal()
+                        .table(table)
+                        .lastSeen()
+                        .filter(state -> state.delivery().applied() != null)
+                        .map(state -> Map.entry(table.toString(), state.lag(now)))
+                        .stream())
+                .max(Map.Entry.comparingByValue())
+                .orElse(Map.entry("", Duration.ZERO));
+        Metric.LAG_SECONDS.record(worst.getKey(), worst.getValue().toSeconds());
     }
 
     private CommandDesk.Decision decide(Payload.Command command, MigrationState state) {

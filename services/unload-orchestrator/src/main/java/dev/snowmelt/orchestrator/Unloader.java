@@ -11,6 +11,7 @@ import dev.snowmelt.model.state.Cut;
 import dev.snowmelt.model.state.TableEntry;
 import dev.snowmelt.runtime.Context;
 import dev.snowmelt.runtime.LoggedQueries;
+import dev.snowmelt.runtime.Trace;
 import dev.snowmelt.runtime.Turn;
 import java.util.List;
 
@@ -53,7 +54,8 @@ final class Unloader {
                 batch.rowsAdded(),
                 batch.rowsRemoved(),
                 batch.digest(),
-                files);
+                files,
+                Trace.parent());
         context.staging().write(turn.names().manifest(batch.number()), Json.bytes(manifest), 0);
         turn.record(
                 new TableEntry.ManifestWritten(batch.number()),

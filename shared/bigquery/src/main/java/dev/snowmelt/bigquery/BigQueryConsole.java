@@ -9,7 +9,9 @@ import com.google.cloud.bigquery.FieldValue;
 import com.google.cloud.bigquery.JobId;
 import com.google.cloud.bigquery.QueryJobConfiguration;
 import com.google.cloud.bigquery.TableResult;
+import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.model.Fault;
+import dev.snowmelt.model.Names;
 import dev.snowmelt.model.ports.Console;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +32,12 @@ public final class BigQueryConsole implements Console {
             .withZone(ZoneOffset.UTC);
 
     private final BigQuery client;
-    private final String location;
+    private final Migration migration;
     private final String dataset;
 
-    public BigQueryConsole(BigQuery client, String location, String dataset) {
+    public BigQueryConsole(BigQuery client, Migration migration, String dataset) {
         this.client = client;
-        this.location = location;
+        this.migration = migration;
         this.dataset = dataset;
     }
 
@@ -44,10 +47,14 @@ public final class BigQueryConsole implements Console {
             QueryJobConfiguration query = QueryJobConfiguration.newBuilder(sql)
                     .setUseLegacySql(false)
                     .setDefaultDataset(dataset)
+                    .setLabels(Map.of(Names.LABEL + "_console", migration.name()))
                     .build();
             TableResult result = client.query(
                     query,
-                    JobId.newBuilder().setRandomJob().setLocation(location).build());
+                    JobId.newBuilder()
+                            .setRandomJob()
+                            .setLocation(migration.target().location())
+                            .build());
             if (result.getSchema() == null || result.getSchema().getFields().isEmpty()) {
                 return;
             }

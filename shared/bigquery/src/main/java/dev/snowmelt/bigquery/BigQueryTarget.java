@@ -17,8 +17,8 @@ public final class BigQueryTarget implements Target {
     private final Jobs jobs;
     private final Tables tables;
 
-    public BigQueryTarget(Supplier<BigQuery> client, Migration migration) {
-        jobs = new Jobs(client, migration);
+    public BigQueryTarget(Supplier<BigQuery> client, Migration migration, String caller) {
+        jobs = new Jobs(client, migration, caller);
         tables = new Tables(jobs);
     }
 

@@ -62,11 +62,11 @@ final class Jobs {
         }
     }
 
-    Jobs(Supplier<BigQuery> client, Migration migration) {
+    Jobs(Supplier<BigQuery> client, Migration migration, String caller) {
         this.client = client;
         settings = migration.target();
         workDataset = Names.workDataset(migration.name());
-        labels = Map.of("snowmelt", migration.name());
+        labels = Map.of(Names.LABEL, migration.name(), Names.LABEL + "_service", caller);
     }
 
     String location() {

@@ -1,5 +1,6 @@
 package dev.snowmelt.bigquery;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -141,8 +142,13 @@ final class Tables implements TargetTables {
     Dataset ensureDataset(String name) {
         Supplier<Optional<Dataset>> find = () -> jobs.call(client -> Optional.ofNullable(client.getDataset(name)));
         Dataset dataset = find.get().orElseGet(() -> {
-            jobs.queryNow("CREATE SCHEMA IF NOT EXISTS %s OPTIONS (location = %s, is_case_insensitive = TRUE)"
-                    .formatted(jobs.datasetSql(name), Backtick.text(jobs.location())));
+            jobs.queryNow(
+                    "CREATE SCHEMA IF NOT EXISTS %s OPTIONS (location = %s, is_case_insensitive = TRUE, labels = [('%s', %s)])"
+                            .formatted(
+                                    jobs.datasetSql(name),
+                                    Backtick.text(jobs.location()),
+                                    Names.LABEL,
+                                    Backtick.text(requireNonNull(jobs.labels().get(Names.LABEL)))));
             shutOut(find.get().orElseThrow(), Set.of(Acl.Group.ofProjectWriters()));
             return find.get().orElseThrow();
         });

@@ -35,7 +35,7 @@ public final class Series<S, E extends Entry<S>> {
     private static final long COUNT_DOWN_FROM = 999_999_999_999L;
 
     /** Checkpoints are only a cache: raise this when the states' records change, and the old ones are ignored. */
-    private static final String CHECKPOINTS = "checkpoints-3/";
+    private static final String CHECKPOINTS = "checkpoints-4/";
 
     private final Bucket bucket;
     private final String prefix;
@@ -82,6 +82,16 @@ public final class Series<S, E extends Entry<S>> {
             head = fold(head, next.get());
         }
         return remember(head);
+    }
+
+    /** The state as this instance last saw it, without a call. */
+    public Optional<S> lastSeen() {
+        return Optional.ofNullable(latest.get()).map(Head::state);
+    }
+
+    /** One entry that has been folded before. */
+    public Stored entry(long number) {
+        return Json.read(fetch(number).orElseThrow(() -> damaged(number, "is missing")), Stored.class);
     }
 
     /** For a condition that stays true once it is: the bucket is read only if the last head seen does not meet it. */

@@ -85,7 +85,8 @@ class StoredFormatTest {
                         3,
                         1,
                         new Digest(2, "-17"),
-                        List.of(new Manifest.DataFile("2/data_0.parquet", 900, 4))));
+                        List.of(new Manifest.DataFile("2/data_0.parquet", 900, 4)),
+                        null));
     }
 
     private static void assertWhole(List<Stored> entries, Series.Kind<?, ?> kind) {

@@ -8,11 +8,13 @@ import dev.snowmelt.contracts.Topic;
 import dev.snowmelt.contracts.config.GoogleSettings;
 import dev.snowmelt.eventlog.PubSubPublisher;
 import dev.snowmelt.model.Service;
+import dev.snowmelt.runtime.CloudLog;
 import dev.snowmelt.runtime.Context;
 import dev.snowmelt.runtime.GoogleClients;
 import dev.snowmelt.runtime.Handler;
 import dev.snowmelt.runtime.Inbox;
 import dev.snowmelt.runtime.MigrationWatch;
+import dev.snowmelt.runtime.Trace;
 import io.cloudevents.CloudEvent;
 import io.quarkiverse.googlecloudservices.pubsub.QuarkusPubSub;
 import jakarta.inject.Singleton;
@@ -38,13 +40,15 @@ public final class FunctionHost {
     }
 
     public Consumer<CloudEvent> host(Service service, Function<Context, Handler> create) {
+        CloudLog.open(settings.get(), System.out::println);
         GoogleSettings google = settings.get().target();
         Context context = Context.of(
                 service.label(),
                 settings,
-                GoogleClients.storage(google, credentials),
-                Suppliers.memoize(() -> GoogleClients.bigQuery(bigQuery.getOptions().toBuilder(), google, credentials)),
-                new PubSubPublisher(this::publisher, Clock.systemUTC()));
+                GoogleClients.storage(service.label(), google, credentials),
+                Suppliers.memoize(() -> GoogleClients.bigQuery(
+                        service.label(), bigQuery.getOptions().toBuilder(), google, credentials)),
+                new PubSubPublisher(service.label(), Trace::parent, this::publisher, Clock.systemUTC()));
         Inbox inbox = new Inbox(service, context, create.apply(context));
         return event -> inbox.onCloudEvent(
                 event.getType(),

@@ -2,6 +2,7 @@ package dev.snowmelt.model;
 
 import dev.snowmelt.contracts.TableName;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Written after a batch's files. Only the files that it lists are loaded. */
 public record Manifest(
@@ -12,7 +13,8 @@ public record Manifest(
         long rowsAdded,
         long rowsRemoved,
         Digest digest,
-        List<DataFile> files) {
+        List<DataFile> files,
+        @Nullable String traceparent) {
     public static final int VERSION = 1;
 
     /** An object in the staging bucket. */

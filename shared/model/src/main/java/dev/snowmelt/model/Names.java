@@ -3,8 +3,12 @@ package dev.snowmelt.model;
 import static java.util.stream.Collectors.joining;
 
 import dev.snowmelt.contracts.TableName;
+import dev.snowmelt.contracts.config.Migration;
 import dev.snowmelt.model.plan.TargetName;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -16,8 +20,43 @@ import java.util.stream.LongStream;
 public record Names(String migration, String run, TableName table) {
     public static final String MANIFEST = "manifest.json";
 
+    /** Is on every job and resource, with the migration's name. The billing export keeps it. */
+    public static final String LABEL = "snowmelt";
+
     /** Tells our jobs from those of others. */
     public static final String JOB_PREFIX = "snowmelt_";
+
+    private static final Pattern PASSING =
+            Pattern.compile("(\\w+_[0-9a-f]{16})_(STREAM|INITIAL|BATCH|STAGING|PIN|PROOF)_(\\d{1,18})(?:_\\w+)?");
+    private static final Pattern STAGED = Pattern.compile("(?s)[^/]+/(batches|proofs)/(\\w+)/(\\d{1,18})/.*");
+
+    /** What an object or a file was made for: one of a table's batches, or one of its reconciliations. */
+    public record Purpose(String key, boolean proof, long number) {}
+
+    /** An intake's jobs and work tables are named like those of a table in the work schema. */
+    public static Names ofIntake(Migration migration, String run, String intake) {
+        return new Names(
+                migration.name(),
+                run,
+                new TableName(migration.source().database(), migration.source().workSchema(), intake));
+    }
+
+    /** Empty for what is meant to last, and for what is not ours. */
+    public static Optional<Purpose> purposeOf(String name) {
+        Matcher object = PASSING.matcher(name);
+        Matcher file = STAGED.matcher(name);
+        if (object.matches()) {
+            return Optional.of(new Purpose(
+                    object.group(1), object.group(2).matches("PIN|PROOF"), Long.parseLong(object.group(3))));
+        }
+        return file.matches()
+                ? Optional.of(new Purpose(file.group(2), file.group(1).equals("proofs"), Long.parseLong(file.group(3))))
+                : Optional.empty();
+    }
+
+    public static String proofsPrefix(String migration) {
+        return migration + "/proofs/";
+    }
 
     /** Safe in every kind of name, and unique to the run and the table. */
     public String key() {
@@ -63,12 +102,12 @@ public record Names(String migration, String run, TableName table) {
     }
 
     public String proofPrefix(long request) {
-        return migration + "/proofs/" + key() + "/" + request + "/";
+        return proofsPrefix(migration) + key() + "/" + request + "/";
     }
 
     /** All that the table has in the staging bucket. */
     public List<String> stagingPrefixes() {
-        return List.of(batchesPrefix(migration) + key() + "/", migration + "/proofs/" + key() + "/");
+        return List.of(batchesPrefix(migration) + key() + "/", proofsPrefix(migration) + key() + "/");
     }
 
     public TargetName work(String name) {

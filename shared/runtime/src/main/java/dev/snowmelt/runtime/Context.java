@@ -51,7 +51,7 @@ public record Context(
                 new Journal(new GcsBucket(storage, migration.buckets().log()), migration.name(), writer, clock),
                 name -> new GcsBucket(storage, name),
                 new GcsFiles(storage),
-                new BigQueryTarget(bigQuery, migration),
+                new BigQueryTarget(bigQuery, migration, writer),
                 publisher,
                 clock);
     }
@@ -76,13 +76,18 @@ public record Context(
     }
 
     public void publish(Payload data) {
-        publisher.publish(new Event(UUID.randomUUID().toString(), migration().name(), data));
+        announce(UUID.randomUUID().toString(), data);
     }
 
     /** For an event that may be published again: equal keys give equal ids. */
     public void publish(Payload data, Object... key) {
-        publisher.publish(
-                new Event(Hashes.brief(EventType.of(data), key), migration().name(), data));
+        announce(Hashes.brief(EventType.of(data), key), data);
+    }
+
+    /** The figures come first: an alert must not depend on Pub/Sub. */
+    private void announce(String id, Payload data) {
+        Metric.recordAll(data);
+        publisher.publish(new Event(id, migration().name(), data));
     }
 
     /** Asks a service to look at tables, in events small enough for Eventarc. */

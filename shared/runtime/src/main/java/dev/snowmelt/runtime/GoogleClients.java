@@ -1,5 +1,7 @@
 package dev.snowmelt.runtime;
 
+import com.google.api.gax.rpc.FixedHeaderProvider;
+import com.google.api.gax.rpc.HeaderProvider;
 import com.google.auth.Credentials;
 import com.google.auth.oauth2.GoogleCredentials;
 import com.google.cloud.NoCredentials;
@@ -15,6 +17,10 @@ import java.io.IOException;
 public final class GoogleClients {
     private GoogleClients() {}
 
+    private static HeaderProvider agent(String caller) {
+        return FixedHeaderProvider.create("user-agent", "snowmelt/" + caller);
+    }
+
     public static Credentials credentials(GoogleSettings settings) {
         try {
             return settings.isAnonymous()
@@ -28,16 +34,22 @@ public final class GoogleClients {
         }
     }
 
-    public static Storage storage(GoogleSettings settings, Credentials credentials) {
-        var options = StorageOptions.http().setProjectId(settings.project()).setCredentials(credentials);
+    /** @param caller is named in the user agent, which the audit logs keep */
+    public static Storage storage(String caller, GoogleSettings settings, Credentials credentials) {
+        var options = StorageOptions.http()
+                .setHeaderProvider(agent(caller))
+                .setProjectId(settings.project())
+                .setCredentials(credentials);
         if (settings.endpoints() != null) {
             options.setHost(settings.endpoints().storage().toString());
         }
         return options.build().getService();
     }
 
-    public static BigQuery bigQuery(BigQueryOptions.Builder options, GoogleSettings settings, Credentials credentials) {
-        options.setProjectId(settings.project())
+    public static BigQuery bigQuery(
+            String caller, BigQueryOptions.Builder options, GoogleSettings settings, Credentials credentials) {
+        options.setHeaderProvider(agent(caller))
+                .setProjectId(settings.project())
                 .setLocation(settings.location())
                 .setCredentials(credentials);
         if (settings.endpoints() != null) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.snowmelt.contracts.Event;
+import dev.snowmelt.contracts.EventType;
 import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.Payload;
 import dev.snowmelt.model.Service;
@@ -14,6 +15,7 @@ import java.time.format.DateTimeParseException;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns what Pub/Sub and Eventarc deliver into calls of a service. */
 public final class Inbox {
     private static final String OBJECT_FINALIZED = "google.cloud.storage.object.v1.finalized";
+    private static final String FORWARDED_FROM = "CloudPubSubDeadLetterSourceSubscription";
     private static final Logger LOG = Logger.getLogger(Inbox.class.getName());
 
     private final Service service;
@@ -33,7 +36,7 @@ public final class Inbox {
         this.handler = handler;
     }
 
-    /** One of Eventarc's CloudEvents: an object, or a Pub/Sub message in its envelope. */
+    /** An object, or a Pub/Sub message in the envelope that Eventarc and a push subscription both give it. */
     public void onCloudEvent(String type, String id, byte[] data) {
         JsonNode body;
         byte[] message;
@@ -49,10 +52,13 @@ public final class Inbox {
             return;
         }
         if (type.equals(OBJECT_FINALIZED)) {
-            onObject(
-                    body.path("bucket").asText(),
-                    body.path("name").asText(),
-                    body.path("generation").asText());
+            Trace.within(
+                    null,
+                    service,
+                    () -> onObject(
+                            body.path("bucket").asText(),
+                            body.path("name").asText(),
+                            body.path("generation").asText()));
             return;
         }
         Map<String, String> attributes = new HashMap<>();
@@ -60,11 +66,36 @@ public final class Inbox {
                 .path("attributes")
                 .properties()
                 .forEach(pair -> attributes.put(pair.getKey(), pair.getValue().asText()));
-        onMessage(id, attributes, message, publishedAt);
+        onMessage(body.path("message").path("messageId").asText(id), attributes, message, publishedAt);
     }
 
     /** A Pub/Sub message: one of our events, or a notification from Cloud Storage. */
     public void onMessage(String id, Map<String, String> attributes, byte[] data, @Nullable Instant publishedAt) {
+        Trace.within(attributes.get(Trace.ATTRIBUTE), service, () -> {
+            if (attributes.containsKey(FORWARDED_FROM)) {
+                onUndelivered(id, attributes, data);
+            } else {
+                deliver(id, attributes, data, publishedAt);
+            }
+        });
+    }
+
+    /** Pub/Sub has given up on it. What the next tick makes up for is counted, and not kept. */
+    private void onUndelivered(String id, Map<String, String> attributes, byte[] data) {
+        String subscription = attributes.getOrDefault(FORWARDED_FROM, "");
+        if (attributes.containsKey("notificationConfig")
+                || Set.of(EventType.TICK.label(), EventType.WORK_PENDING.label())
+                        .contains(attributes.getOrDefault("type", ""))) {
+            Metric.DEAD_LETTERS.record(subscription, 1);
+        } else {
+            reject(
+                    id,
+                    "Pub/Sub gave up delivering it through " + subscription + ". That function's log has the cause.",
+                    data);
+        }
+    }
+
+    private void deliver(String id, Map<String, String> attributes, byte[] data, @Nullable Instant publishedAt) {
         if (attributes.containsKey("notificationConfig")) {
             if ("OBJECT_FINALIZE".equals(attributes.get("eventType"))) {
                 onObject(

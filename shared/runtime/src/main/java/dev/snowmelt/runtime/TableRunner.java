@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -47,10 +46,10 @@ public final class TableRunner {
 
     private final Service service;
     private final Context context;
-    private final Semaphore slots;
+    private final Slots slots;
 
     /** A cutover's tables have slots of their own, so neither they nor the rest wait for the other. */
-    private final Semaphore cutoverSlots;
+    private final Slots cutoverSlots;
 
     /** The tables that a thread is at, and whether another event has come for them since. */
     private final Map<TableName, Boolean> busy = new ConcurrentHashMap<>();
@@ -63,8 +62,8 @@ public final class TableRunner {
     public TableRunner(Service service, Context context) {
         this.service = service;
         this.context = context;
-        slots = new Semaphore(context.migration().concurrency(), true);
-        cutoverSlots = new Semaphore(context.migration().cutover().concurrency(), true);
+        slots = new Slots(context.migration().concurrency(), context.clock());
+        cutoverSlots = new Slots(context.migration().cutover().concurrency(), context.clock());
     }
 
     /** The tables that a tick or a continuation points this service at. */
@@ -95,14 +94,15 @@ public final class TableRunner {
         Instant limit = context.clock().instant().plus(RUN_LIMIT);
         Map<Service, Set<TableName>> toWake = new ConcurrentHashMap<>();
         try {
-            Map<Boolean, List<TableName>> byUrgency =
-                    tables.stream().collect(Collectors.groupingBy(migration::isAwaitedByCutover));
+            Map<Slots, List<TableName>> byUrgency = tables.stream()
+                    .collect(
+                            Collectors.groupingBy(table -> migration.isAwaitedByCutover(table) ? cutoverSlots : slots));
             Parallel.each(
                     byUrgency.entrySet(),
                     2,
                     group -> Parallel.each(
-                            group.getValue(),
-                            group.getKey() ? settings.cutover().concurrency() : settings.concurrency(),
+                            group.getKey().inOrder(group.getValue()),
+                            group.getKey().size(),
                             table -> {
                                 Consumer<Service> wake =
                                         other -> toWake.computeIfAbsent(other, key -> ConcurrentHashMap.newKeySet())
@@ -113,10 +113,7 @@ public final class TableRunner {
                                         new Names(settings.name(), run, table),
                                         settings.options(table),
                                         wake);
-                                if (!exclusively(
-                                        table,
-                                        group.getKey() ? cutoverSlots : slots,
-                                        () -> work(turns, worker, limit))) {
+                                if (!exclusively(table, group.getKey(), limit, () -> work(turns, worker, limit))) {
                                     wake.accept(service);
                                 }
                             }));
@@ -126,17 +123,21 @@ public final class TableRunner {
     }
 
     /** Saves repeated work within one instance. Between instances the log and the fences do the same for safety. */
-    private boolean exclusively(TableName table, Semaphore slots, BooleanSupplier work) {
+    private boolean exclusively(TableName table, Slots slots, Instant limit, BooleanSupplier work) {
         if (busy.merge(table, false, (earlier, ignored) -> true)) {
             return true;
         }
-        boolean finished;
+        boolean taken = false;
+        boolean finished = true;
         boolean calledAgain;
-        slots.acquireUninterruptibly();
         try {
-            finished = work.getAsBoolean();
+            taken = slots.take(table, limit);
+            finished = taken && work.getAsBoolean();
         } finally {
-            slots.release();
+            if (taken) {
+                slots.release(table, finished ? Duration.ZERO : RUN_LIMIT);
+            }
+            Trace.leaveTable();
             calledAgain = Boolean.TRUE.equals(busy.remove(table));
         }
         return finished && !calledAgain;
@@ -155,16 +156,15 @@ public final class TableRunner {
                 if (!step(turn, worker)) {
                     return true;
                 }
-            } catch (Conflict e) {
+            } catch (Conflict | Turn.StillRunning e) {
                 turn = turns.get();
-            } catch (Turn.StillRunning e) {
-                return false;
             }
         }
         return false;
     }
 
     private boolean step(Turn turn, Worker worker) {
+        Trace.at(turn.table(), turn.state().capture().lastBatch());
         try {
             if (worker.step(turn)) {
                 return true;

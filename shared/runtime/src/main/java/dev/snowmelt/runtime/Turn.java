@@ -19,7 +19,7 @@ import java.util.function.Predicate;
 
 /** One service's turn at one table. Whatever it records follows directly on the state that it decided from. */
 public final class Turn {
-    /** How long to wait for one job before letting other tables have the thread. */
+    /** How long to wait for one job before looking at the log and the clock again. */
     public static final Duration PATIENCE = Duration.ofSeconds(15);
 
     private final Series<TableState, TableEntry> log;
@@ -29,7 +29,7 @@ public final class Turn {
     private final Consumer<Service> wake;
     private Head<TableState> head;
 
-    /** A statement or job is still running. The turn ends, and a continuation takes it up. */
+    /** A statement or job is still running. The turn ends, and the next takes it up. */
     static final class StillRunning extends RuntimeException {
         private static final long serialVersionUID = 1;
 

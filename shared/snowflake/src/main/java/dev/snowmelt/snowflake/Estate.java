@@ -23,6 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -175,11 +177,23 @@ final class Estate implements SourceEstate {
     }
 
     @Override
+    public void dropOurs(Predicate<String> which) {
+        drop(objects -> sessions.show("SHOW " + objects + " IN SCHEMA " + sessions.workSchema()).stream()
+                .map(row -> row.text("name"))
+                .filter(which)
+                .toList());
+    }
+
+    @Override
     public void dropOurs(String prefix) {
-        for (String kind : List.of("STREAM", "TABLE")) {
-            sessions.workObjects(kind + "S", prefix)
-                    .forEach(name -> sessions.rows("DROP " + kind + " IF EXISTS " + sessions.work(name)));
-        }
+        drop(objects -> sessions.workObjects(objects, prefix));
+    }
+
+    /** Tables are listed first and dropped last, so no batch table goes while its stream is left to a late cut. */
+    private void drop(Function<String, List<String>> listing) {
+        List<String> tables = listing.apply("TABLES");
+        listing.apply("STREAMS").forEach(name -> sessions.rows("DROP STREAM IF EXISTS " + sessions.work(name)));
+        tables.forEach(name -> sessions.rows("DROP TABLE IF EXISTS " + sessions.work(name)));
     }
 
     @Override

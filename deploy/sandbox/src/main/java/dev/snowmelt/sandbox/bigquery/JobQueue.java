@@ -87,7 +87,10 @@ final class JobQueue {
             return running.put(id, done);
         });
         workers.execute(() -> {
-            End end = injected(job, false).orElseGet(() -> execute(job));
+            End end = hooks.during(
+                    "bigquery jobs of "
+                            + configuration.at("/labels/snowmelt_service").asText("others"),
+                    () -> injected(job, false).orElseGet(() -> execute(job)));
             finish(job, injected(job, true).orElse(end));
             done.complete(true);
             running.remove(id, done);

@@ -171,7 +171,14 @@ final class Script implements GoogleRules.Environment, AutoCloseable {
         if (table != null) {
             usage.wrote(table.dataset(), table.name());
             if (!(dml instanceof Dml.Insert || dml instanceof Dml.Truncate)) {
-                usage.read(table, heap);
+                usage.read(
+                        table,
+                        heap,
+                        share(
+                                compiler,
+                                table,
+                                heap,
+                                dml instanceof Dml.Delete delete && delete.using() == null ? delete.where() : null));
             }
         }
         return new Writer(store, transaction, compiler, heap, written -> {
@@ -220,7 +227,7 @@ final class Script implements GoogleRules.Environment, AutoCloseable {
     }
 
     @Override
-    public Rel table(Relation.Table reference, Compiler compiler) {
+    public Rel table(Relation.Table reference, @Nullable Expr where, Compiler compiler) {
         List<String> parts = reference.name().parts();
         if (reference.asOf() != null) {
             throw Failure.unsupported("time travel in BigQuery");
@@ -250,9 +257,14 @@ final class Script implements GoogleRules.Environment, AutoCloseable {
         }
         Heap heap = store.heap(own != null ? own : table(reference.name()).heap());
         if (own == null) {
-            usage.read(table(reference.name()), heap);
+            Project.BigTable table = table(reference.name());
+            usage.read(table, heap, share(compiler, table, heap, where));
         }
         return Rel.scan(heap, transaction.version(heap));
+    }
+
+    private double share(Compiler compiler, Project.BigTable table, Heap heap, @Nullable Expr where) {
+        return new Pruning(store, compiler, variables.keySet()).share(table, heap, where);
     }
 
     Project.BigTable table(Name name) {

@@ -1,19 +1,22 @@
 package dev.snowmelt.sandbox.bigquery;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.snowmelt.sandbox.store.Heap;
 import dev.snowmelt.sandbox.store.Store;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 
-/** What a job has read, and which tables it has written. Every read counts the whole table, in every column. */
+/** What a job has read, and which tables it has written. A read counts every column of the partitions that it needs. */
 final class Usage {
     private static final long SMALLEST_BILL = 10L << 20;
 
     private final Store store;
-    private final Map<Project.BigTable, Heap> referenced = new LinkedHashMap<>();
-    private final List<Heap> scans = new ArrayList<>();
+    private final Set<Project.BigTable> referenced = new LinkedHashSet<>();
+    private final ListMultimap<Long, Long> scans = ArrayListMultimap.create();
     private final List<List<String>> written = new ArrayList<>();
     private long scanned;
     private long billed;
@@ -22,9 +25,9 @@ final class Usage {
         this.store = store;
     }
 
-    void read(Project.BigTable table, Heap heap) {
-        referenced.put(table, heap);
-        scans.add(heap);
+    void read(Project.BigTable table, Heap heap, double share) {
+        referenced.add(table);
+        scans.put(heap.id(), Math.round(share * (double) store.bytes(heap)));
     }
 
     void wrote(String dataset, String table) {
@@ -33,9 +36,9 @@ final class Usage {
 
     /** Ends a statement, which is billed each table once. */
     void settle() {
-        scanned += scans.stream().mapToLong(store::bytes).sum();
-        billed += referenced.values().stream()
-                .mapToLong(heap -> Math.max(store.bytes(heap), SMALLEST_BILL))
+        scanned += scans.values().stream().mapToLong(Long::longValue).sum();
+        billed += scans.asMap().values().stream()
+                .mapToLong(reads -> Math.max(Collections.max(reads), SMALLEST_BILL))
                 .sum();
         waive();
     }
@@ -48,7 +51,7 @@ final class Usage {
 
     /** Those of the statement that has not been settled yet. */
     List<Project.BigTable> referenced() {
-        return List.copyOf(referenced.keySet());
+        return List.copyOf(referenced);
     }
 
     /** Each as its dataset and name. */

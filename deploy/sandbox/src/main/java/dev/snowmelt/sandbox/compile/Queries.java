@@ -122,7 +122,11 @@ final class Queries {
     }
 
     private Rel select(Query.Select select, List<Query.Order> order, String limit, Scope outer) {
-        From from = select.from() == null ? new From("", List.of()) : from(select.from(), outer);
+        From from = select.from() == null
+                ? new From("", List.of())
+                : select.from() instanceof Relation.Table table
+                        ? table(table, select.where(), outer)
+                        : from(select.from(), outer);
         Scope columns = outer.inner(from.sources());
         boolean snowflake = compiler.rules().dialect() == Dialect.SNOWFLAKE;
         List<Rel.Output> outputs = new ArrayList<>();
@@ -216,13 +220,17 @@ final class Queries {
         return columns;
     }
 
+    private From table(Relation.Table table, @Nullable Expr where, Scope scope) {
+        Optional<Rel> common =
+                table.name().parts().size() == 1 ? scope.table(table.name().last()) : Optional.empty();
+        return source(
+                common.orElseGet(() -> compiler.rules().table(table, where, compiler)),
+                requireNonNullElse(table.alias().name(), table.name().last()));
+    }
+
     From from(Relation relation, Scope scope) {
         if (relation instanceof Relation.Table table) {
-            Optional<Rel> common =
-                    table.name().parts().size() == 1 ? scope.table(table.name().last()) : Optional.empty();
-            return source(
-                    common.orElseGet(() -> compiler.rules().table(table, compiler)),
-                    requireNonNullElse(table.alias().name(), table.name().last()));
+            return table(table, null, scope);
         } else if (relation instanceof Relation.Derived derived) {
             return source(
                     query(derived.query(), scope).renamed(derived.alias().columns()),

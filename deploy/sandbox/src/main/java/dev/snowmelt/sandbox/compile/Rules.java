@@ -2,6 +2,7 @@ package dev.snowmelt.sandbox.compile;
 
 import dev.snowmelt.sandbox.store.Type;
 import dev.snowmelt.sql.Dialect;
+import dev.snowmelt.sql.tree.Expr;
 import dev.snowmelt.sql.tree.Relation;
 import dev.snowmelt.sql.tree.TypeName;
 import java.util.List;
@@ -46,7 +47,8 @@ public interface Rules {
 
     boolean nullsAreLow();
 
-    Rel table(Relation.Table table, Compiler compiler);
+    /** @param where that of a query that reads this table alone, for what the read is billed */
+    Rel table(Relation.Table table, @Nullable Expr where, Compiler compiler);
 
     Rel generated(Relation.Generated source, Arguments call);
 

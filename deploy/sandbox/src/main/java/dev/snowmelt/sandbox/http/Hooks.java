@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -28,6 +29,16 @@ public final class Hooks {
         String reason(String job, boolean afterEffect);
     }
 
+    /** Is told of calls and messages, and changes nothing. */
+    public interface Watcher {
+        default void called(String service, Call call) {}
+
+        default void published(String topic, Map<String, String> attributes) {}
+    }
+
+    private final Map<String, AtomicInteger> running = new ConcurrentHashMap<>();
+    private final Map<String, Integer> peaks = new ConcurrentHashMap<>();
+    private volatile Watcher watcher = new Watcher() {};
     private volatile JobFaults jobFaults = (job, afterEffect) -> null;
     private volatile Supplier<Duration> delays = () -> Duration.ZERO;
     private final Map<String, LongAdder> counts = new ConcurrentHashMap<>();
@@ -75,6 +86,29 @@ public final class Hooks {
 
     public Duration delay() {
         return delays.get();
+    }
+
+    public void watch(Watcher next) {
+        watcher = next;
+    }
+
+    public Watcher watcher() {
+        return watcher;
+    }
+
+    /** Does the work, and remembers the most of its kind that have run at once. */
+    public <T> T during(String kind, Supplier<T> work) {
+        AtomicInteger now = running.computeIfAbsent(kind, key -> new AtomicInteger());
+        peaks.merge(kind, now.incrementAndGet(), Math::max);
+        try {
+            return work.get();
+        } finally {
+            now.decrementAndGet();
+        }
+    }
+
+    public Map<String, Integer> peaks() {
+        return new TreeMap<>(peaks);
     }
 
     public void count(String what, long amount) {

@@ -88,6 +88,7 @@ public final class Servers implements AutoCloseable {
                 throw new Refused(403, "forbidden", "The sandbox answers only programs on this machine.");
             }
             hooks.count(service + " calls", 1);
+            hooks.watcher().called(service, call);
             return hooks.tap().around(service, call, () -> api.apply(call));
         } catch (Refused refused) {
             return refused.reply();

@@ -80,6 +80,7 @@ public final class Broker {
 
     public synchronized String publish(String topic, byte[] data, Map<String, String> attributes) {
         requireTopic(topic);
+        hooks.watcher().published(topic, attributes);
         long id = store.nowMicros();
         Ledger.Changes changes = new Ledger.Changes();
         subscriptions()

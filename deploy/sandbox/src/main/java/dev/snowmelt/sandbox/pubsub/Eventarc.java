@@ -39,20 +39,30 @@ public final class Eventarc {
     }
 
     public void trigger(String name, String topic, URI function) {
+        deliver(new Broker.Subscription("eventarc/" + name, topic, ACK_SECONDS, ""), true, function);
+    }
+
+    /** A push subscription sends the same body, without the CloudEvent's headers. */
+    public void push(String name, String topic, String filter, URI function) {
+        deliver(new Broker.Subscription("push/" + name, topic, ACK_SECONDS, filter), false, function);
+    }
+
+    private void deliver(Broker.Subscription wanted, boolean wrapped, URI function) {
         if (!"http".equals(function.getScheme())
                 || !Set.of(Servers.HOST, "localhost").contains(String.valueOf(function.getHost()))) {
             throw new IllegalArgumentException(
                     "The sandbox delivers events only to http://127.0.0.1, not to " + function + ".");
         }
-        String subscription = "eventarc/" + name;
+        String subscription = wanted.name();
         if (broker.subscriptions().noneMatch(known -> known.name().equals(subscription))) {
-            broker.subscribe(new Broker.Subscription(subscription, topic, ACK_SECONDS, ""));
+            broker.subscribe(wanted);
         }
         workers.execute(() -> {
             try {
                 while (!workers.isShutdown()) {
                     broker.pull(subscription, 100, Duration.ofSeconds(1))
-                            .forEach(message -> workers.execute(() -> post(function, topic, subscription, message)));
+                            .forEach(message -> workers.execute(
+                                    () -> post(function, wanted.topic(), subscription, wrapped, message)));
                 }
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
@@ -60,7 +70,7 @@ public final class Eventarc {
         });
     }
 
-    private void post(URI function, String topic, String subscription, Broker.Message message) {
+    private void post(URI function, String topic, String subscription, boolean wrapped, Broker.Message message) {
         String time =
                 Instant.EPOCH.plus(message.publishedMicros(), ChronoUnit.MICROS).toString();
         HttpRequest.Builder request = HttpRequest.newBuilder(function)
@@ -110,7 +120,10 @@ public final class Eventarc {
         boolean handled = false;
         try {
             handled = client.send(
-                                            request.POST(HttpRequest.BodyPublishers.ofByteArray(body))
+                                            HttpRequest.newBuilder(
+                                                            request.POST(HttpRequest.BodyPublishers.ofByteArray(body))
+                                                                    .build(),
+                                                            (header, value) -> wrapped || !header.startsWith("ce-"))
                                                     .build(),
                                             HttpResponse.BodyHandlers.discarding())
                                     .statusCode()

@@ -82,12 +82,13 @@ final class Roles {
         return owner(table.rightsKey());
     }
 
+    /** Empty for an object that has been dropped since it was listed. */
     String owner(String key) {
         return on(key).stream()
                 .filter(grant -> grant.privilege().equals(OWNERSHIP))
+                .map(Grant::grantee)
                 .findFirst()
-                .orElseThrow()
-                .grantee();
+                .orElse("");
     }
 
     boolean sees(String role, SnowTable table) {

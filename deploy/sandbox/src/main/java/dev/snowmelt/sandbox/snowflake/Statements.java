@@ -82,7 +82,8 @@ final class Statements {
         try (Transaction own = open == null ? new Transaction(account.store(), false) : null) {
             Transaction transaction = requireNonNullElse(open, own);
             Reading reading = new Reading(account, session, transaction);
-            Outcome outcome = execute(session, transaction, reading, command, queryId);
+            Outcome outcome = hooks.during(
+                    "snowflake statements", () -> execute(session, transaction, reading, command, queryId));
             if (!reading.heaps().isEmpty() || command instanceof Dml) {
                 hooks.count("snowflake warehouse statements", 1);
                 hooks.count("snowflake bytes scanned", reading.bytesScanned());

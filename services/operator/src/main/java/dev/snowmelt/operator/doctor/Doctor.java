@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 /** Checks the setup and then, if that holds, tries the real path in scratch objects. */
 public final class Doctor {
     /** Raised whenever the checks change, so that an earlier pass no longer counts. */
-    private static final int EDITION = 3;
+    private static final int EDITION = 4;
 
     private final Deployment deployment;
     private final Context context;
@@ -160,6 +160,11 @@ public final class Doctor {
                         "the job history tells our writes from those of others",
                         assumptions::writesAreExplained)
                 .asWarning("Reconciliations will scan more. Reading the history needs roles/bigquery.resourceViewer."));
+        trials.add(() -> {
+            Finding finding = trial(
+                    source, "CSV and JSON Lines arrive exactly", new IntakeAssumptions(context)::textArrivesUnchanged);
+            return migration.intakes().isEmpty() ? finding.asWarning("This migration has no intake.") : finding;
+        });
         trials.add(() -> Finding.of("a log entry can be written only once", this::writesOnce));
         AtomicInteger done = new AtomicInteger();
         return Parallel.map(trials, migration.concurrency(), trial -> {

@@ -177,8 +177,7 @@ final class Trial implements AutoCloseable {
         List<String> tables = new ArrayList<>();
         long rows = 0;
         for (List<String> uris : context.loadsOf(files)) {
-            String table = names.scratch(staged.size(), "STAGING");
-            staged.add(table);
+            String table = stagingTable();
             tables.add(table);
             rows += ended(context.target().loads().load(job(), table, plan, uris, LIMIT));
         }
@@ -186,6 +185,11 @@ final class Trial implements AutoCloseable {
                 rows == files.stream().mapToLong(Manifest.DataFile::rows).sum(),
                 "BigQuery loaded other rows than the unload listed.");
         return tables;
+    }
+
+    String stagingTable() {
+        staged.add(names.scratch(staged.size(), "STAGING"));
+        return staged.get(staged.size() - 1);
     }
 
     void apply(TargetApplies.Change change) {
@@ -271,7 +275,7 @@ final class Trial implements AutoCloseable {
         context.target().proofs().drop(names.work(names.pin(0, 0)));
     }
 
-    private static <T> T ended(Optional<T> result) {
+    static <T> T ended(Optional<T> result) {
         return result.orElseThrow(() ->
                 new Finding.Broken("A BigQuery job on a few rows did not end in " + LIMIT.toMinutes() + " minutes."));
     }

@@ -16,7 +16,6 @@ import dev.snowmelt.eventlog.PubSubPublisher;
 import dev.snowmelt.model.plan.TargetName;
 import dev.snowmelt.model.ports.Console;
 import dev.snowmelt.model.ports.Courier;
-import dev.snowmelt.model.ports.Publisher;
 import dev.snowmelt.model.ports.SecretVersions;
 import dev.snowmelt.model.ports.Sources;
 import dev.snowmelt.runtime.Context;
@@ -24,6 +23,7 @@ import dev.snowmelt.runtime.Couriers;
 import dev.snowmelt.runtime.GoogleClients;
 import dev.snowmelt.runtime.MigrationWatch;
 import dev.snowmelt.runtime.SecretManagerVersions;
+import dev.snowmelt.runtime.Trace;
 import dev.snowmelt.snowflake.Secrets;
 import dev.snowmelt.snowflake.SnowflakeConsole;
 import dev.snowmelt.snowflake.SnowflakeSources;
@@ -39,19 +39,12 @@ public final class Deployment implements AutoCloseable {
 
     private final MigrationWatch settings;
     private final Supplier<Credentials> credentials;
-    private final Supplier<Storage> storage;
-    private final Supplier<BigQuery> bigQuery;
-    private final Publisher publisher;
     private @Nullable PubSub pubSub;
 
     public Deployment(Path file) {
         settings = new MigrationWatch(file);
         GoogleSettings google = settings.get().target();
         credentials = Suppliers.memoize(() -> GoogleClients.credentials(google));
-        storage = Suppliers.memoize(() -> GoogleClients.storage(google, credentials.get()));
-        bigQuery = Suppliers.memoize(
-                () -> GoogleClients.bigQuery(BigQueryOptions.newBuilder(), google, credentials.get()));
-        publisher = new PubSubPublisher(topic -> pubSub().publisher(topic), Clock.systemUTC());
     }
 
     public Migration migration() {
@@ -60,7 +53,17 @@ public final class Deployment implements AutoCloseable {
 
     /** @param writer who the log says made an entry */
     public Context context(String writer) {
-        return Context.of(writer, settings, storage.get(), bigQuery, publisher);
+        return Context.of(
+                writer,
+                settings,
+                storage(writer),
+                Suppliers.memoize(() -> bigQuery(writer)),
+                new PubSubPublisher(writer, Trace::parent, topic -> pubSub().publisher(topic), Clock.systemUTC()));
+    }
+
+    private BigQuery bigQuery(String caller) {
+        return GoogleClients.bigQuery(
+                caller, BigQueryOptions.newBuilder(), migration().target(), credentials.get());
     }
 
     public Sources sources() {
@@ -86,8 +89,8 @@ public final class Deployment implements AutoCloseable {
     /** In the migration's first dataset. */
     public Console targetConsole() {
         return new BigQueryConsole(
-                bigQuery.get(),
-                migration().target().location(),
+                bigQuery("operator"),
+                migration(),
                 TargetName.of(firstTable(), migration().options(firstTable())).dataset());
     }
 
@@ -99,8 +102,8 @@ public final class Deployment implements AutoCloseable {
                 "");
     }
 
-    Storage storage() {
-        return storage.get();
+    Storage storage(String caller) {
+        return GoogleClients.storage(caller, migration().target(), credentials.get());
     }
 
     synchronized PubSub pubSub() {

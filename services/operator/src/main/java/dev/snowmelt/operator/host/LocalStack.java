@@ -103,7 +103,17 @@ public final class LocalStack implements AutoCloseable {
         return urls;
     }
 
-    /** Sends a service's events to a function over HTTP, through the triggers that Eventarc would have. */
+    /** Sends a service's events to a function through the push subscriptions that the Terraform module makes. */
+    public void pushTo(Service service, URI function) {
+        service.topics()
+                .forEach(topic -> sandbox.push(
+                        service.label() + "-" + Json.label(topic),
+                        deployment.migration().topic(topic),
+                        service.filter(topic),
+                        function));
+    }
+
+    /** The same through Eventarc's triggers, which have no filter. */
     public void deliverTo(Service service, URI function) {
         Migration migration = deployment.migration();
         for (Topic topic : service.topics()) {
@@ -112,7 +122,7 @@ public final class LocalStack implements AutoCloseable {
                 sandbox.triggerOnBucket(trigger, migration.buckets().staging(), function);
                 Optional.ofNullable(migration.buckets().incoming())
                         .ifPresent(bucket -> sandbox.triggerOnBucket(trigger + "-incoming", bucket, function));
-            } else {
+            } else if (topic != Topic.DEAD_LETTERS) {
                 sandbox.triggerOnTopic(trigger, migration.topic(topic), function);
             }
         }

@@ -22,23 +22,31 @@ import dev.snowmelt.model.Fault;
 import dev.snowmelt.model.Names;
 import dev.snowmelt.model.Service;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Set;
 
 /** Creates the buckets, topics and subscriptions that {@code serve} needs. What exists is left as it is. */
 public final class Provisioning {
     private final Deployment deployment;
     private final Migration migration;
+    private final Map<String, String> labels;
 
     public Provisioning(Deployment deployment) {
         this.deployment = deployment;
         migration = deployment.migration();
+        labels = Map.of(Names.LABEL, migration.name());
     }
 
     public void createBucketsAndTopics() throws IOException {
         PubSub pubSub = deployment.pubSub();
         try (var topics = pubSub.topics()) {
             for (Topic topic : Topic.values()) {
-                unlessThere("topic " + pubSub.topic(topic), () -> topics.createTopic(pubSub.topic(topic)));
+                unlessThere(
+                        "topic " + pubSub.topic(topic),
+                        () -> topics.createTopic(com.google.pubsub.v1.Topic.newBuilder()
+                                .setName(pubSub.topic(topic))
+                                .putAllLabels(labels)
+                                .build()));
             }
             try {
                 Migration.Buckets buckets = migration.buckets();
@@ -60,7 +68,7 @@ public final class Provisioning {
         }
     }
 
-    void createSubscriptions(Set<Service> services) throws IOException {
+    public void createSubscriptions(Set<Service> services) throws IOException {
         PubSub pubSub = deployment.pubSub();
         try (var subscriptions = pubSub.subscriptions()) {
             for (Service service : services) {
@@ -69,6 +77,8 @@ public final class Provisioning {
                     Subscription subscription = Subscription.newBuilder()
                             .setName(pubSub.subscription(service, topic))
                             .setTopic(pubSub.topic(topic))
+                            .setFilter(service.filter(topic))
+                            .putAllLabels(labels)
                             .setAckDeadlineSeconds(60)
                             .setExpirationPolicy(ExpirationPolicy.getDefaultInstance())
                             .setRetryPolicy(RetryPolicy.getDefaultInstance())
@@ -82,23 +92,23 @@ public final class Provisioning {
     }
 
     private void createBucket(String name, boolean versioned) {
-        if (deployment.storage().get(name) == null) {
-            deployment
-                    .storage()
-                    .create(BucketInfo.newBuilder(name)
-                            .setLocation(migration.target().location())
-                            .setVersioningEnabled(versioned)
-                            .setIamConfiguration(BucketInfo.IamConfiguration.newBuilder()
-                                    .setIsUniformBucketLevelAccessEnabled(true)
-                                    .setPublicAccessPrevention(BucketInfo.PublicAccessPrevention.ENFORCED)
-                                    .build())
-                            .build());
+        Storage storage = deployment.storage("operator");
+        if (storage.get(name) == null) {
+            storage.create(BucketInfo.newBuilder(name)
+                    .setLabels(labels)
+                    .setLocation(migration.target().location())
+                    .setVersioningEnabled(versioned)
+                    .setIamConfiguration(BucketInfo.IamConfiguration.newBuilder()
+                            .setIsUniformBucketLevelAccessEnabled(true)
+                            .setPublicAccessPrevention(BucketInfo.PublicAccessPrevention.ENFORCED)
+                            .build())
+                    .build());
         }
     }
 
     /** Cloud Storage publishes as its own service agent, which must be let in first. */
     private void notifyOf(String bucket, String prefix, TopicAdminClient topics, String topic) {
-        Storage storage = deployment.storage();
+        Storage storage = deployment.storage("operator");
 
         if (storage.listNotifications(bucket).stream()
                 .anyMatch(known -> known.getTopic().endsWith(topic)

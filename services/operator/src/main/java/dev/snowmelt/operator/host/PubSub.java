@@ -23,8 +23,8 @@ import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Pub/Sub's clients on one channel. */
 final class PubSub implements AutoCloseable {
@@ -32,7 +32,7 @@ final class PubSub implements AutoCloseable {
     private final ManagedChannel channel;
     private final TransportChannelProvider transport;
     private final CredentialsProvider credentials;
-    private final List<Publisher> publishers = new CopyOnWriteArrayList<>();
+    private final Map<Topic, Publisher> publishers = new ConcurrentHashMap<>();
 
     PubSub(Migration migration, Credentials found) {
         this.migration = migration;
@@ -57,13 +57,16 @@ final class PubSub implements AutoCloseable {
     }
 
     Publisher publisher(Topic topic) {
+        return publishers.computeIfAbsent(topic, this::open);
+    }
+
+    private Publisher open(Topic topic) {
         try {
-            Publisher publisher = Publisher.newBuilder(topic(topic))
+            return Publisher.newBuilder(topic(topic))
                     .setChannelProvider(transport)
                     .setCredentialsProvider(credentials)
                     .build();
-            publishers.add(publisher);
-            return publisher;
+
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -92,6 +95,6 @@ final class PubSub implements AutoCloseable {
     @Override
     public void close() {
         channel.shutdownNow();
-        publishers.forEach(Publisher::shutdown);
+        publishers.values().forEach(Publisher::shutdown);
     }
 }

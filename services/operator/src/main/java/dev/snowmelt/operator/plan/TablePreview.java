@@ -30,7 +30,17 @@ public record TablePreview(
         @Nullable String ddl,
         @Nullable Cost cost) {
 
-    public record Column(String source, String sourceType, String name, String type, String why) {}
+    public record Column(String source, String sourceType, String name, String type, String why) {
+        public static Column of(TablePlan.Field field) {
+            SourceTable.Column source = field.column().source();
+            return new Column(
+                    source.name(),
+                    source.type().text(),
+                    field.name(),
+                    field.route().stored().sql(),
+                    field.isCompanion() ? "" : field.column().why());
+        }
+    }
 
     static TablePreview refused(TableName name, @Nullable SourceTable table, String cause) {
         return new TablePreview(
@@ -60,14 +70,7 @@ public record TablePreview(
                 table.bytes(),
                 plan.target().toString(),
                 streamed ? "stream" : "snapshots",
-                plan.fields().stream()
-                        .map(field -> new Column(
-                                field.column().source().name(),
-                                field.column().source().type().text(),
-                                field.name(),
-                                field.route().stored().sql(),
-                                field.isCompanion() ? "" : field.column().why()))
-                        .toList(),
+                plan.fields().stream().map(Column::of).toList(),
                 plan.key().stream().map(ColumnPlan::name).toList(),
                 plan.uniqueKey(),
                 plan.partitioning(),

@@ -1,14 +1,11 @@
 package dev.snowmelt.operator.view;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.snowmelt.contracts.Json;
-import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.config.CutoverSettings;
 import dev.snowmelt.contracts.config.Wave;
 import dev.snowmelt.model.Parallel;
 import dev.snowmelt.model.state.MigrationState;
-import dev.snowmelt.model.state.TableState;
 import dev.snowmelt.operator.host.Deployment;
 import dev.snowmelt.runtime.Context;
 import java.util.Collection;
@@ -62,18 +59,14 @@ public record StatusReport(
                         .filter(other -> !other.equals(wave))
                         .map(other -> CutoverReport.of(context, other, state.wave(other)))
                         .toList(),
-                Parallel.map(which.apply(state), Deployment.READ_WIDTH, table -> {
-                    TableState folded = context.journal().table(table).read().state();
-                    Phase phase = state.phaseOf(table);
-                    String label = !state.tables().containsKey(table)
-                            ? TableReport.CHECK
-                            : phase == Phase.REPOINTED || phase == Phase.CLOSED
-                                    ? "cut-over"
-                                    : state.wants(table).paused() && folded.refused() == null
-                                            ? "paused"
-                                            : Json.label(folded.status());
-                    return TableReport.of(table, folded, label, context.clock().instant());
-                }),
+                Parallel.map(
+                        which.apply(state),
+                        Deployment.READ_WIDTH,
+                        table -> TableReport.of(
+                                state,
+                                table,
+                                context.journal().table(table).read().state(),
+                                context.clock().instant())),
                 IntakeReport.read(context),
                 LetterReport.read(context));
     }
@@ -92,7 +85,7 @@ public record StatusReport(
     }
 
     /** All that is not about a table. */
-    Stream<String> sentences() {
+    private Stream<String> sentences() {
         return Stream.of(
                         intakes.stream().flatMap(IntakeReport::sentences),
                         deadLetters.stream().map(LetterReport::sentence),

@@ -1,10 +1,13 @@
 package dev.snowmelt.operator.view;
 
+import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.Payload;
+import dev.snowmelt.contracts.Phase;
 import dev.snowmelt.contracts.TableName;
 import dev.snowmelt.contracts.Verdict;
 import dev.snowmelt.contracts.Words;
 import dev.snowmelt.model.state.Delivery;
+import dev.snowmelt.model.state.MigrationState;
 import dev.snowmelt.model.state.TableState;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -27,9 +30,17 @@ public record TableReport(
         long lagSeconds,
         @Nullable List<Samples.Sample> samples) {
     /** The state of what is compared and not copied. */
-    static final String CHECK = "check";
+    private static final String CHECK = "check";
 
-    public static TableReport of(TableName table, TableState state, String label, Instant now) {
+    public static TableReport of(MigrationState migration, TableName table, TableState state, Instant now) {
+        Phase phase = migration.phaseOf(table);
+        String label = !migration.tables().containsKey(table)
+                ? CHECK
+                : phase == Phase.REPOINTED || phase == Phase.CLOSED
+                        ? "cut-over"
+                        : migration.wants(table).paused() && state.refused() == null
+                                ? "paused"
+                                : Json.label(state.status());
         Delivery.Applied applied = state.delivery().applied();
         Payload.ReconcileCompleted last = state.proof().last();
         return new TableReport(

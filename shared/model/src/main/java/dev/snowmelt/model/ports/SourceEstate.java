@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** What reads and writes the source's tables, apart from people and applications, and what we have left there. */
 public interface SourceEstate {
@@ -29,7 +30,10 @@ public interface SourceEstate {
     /** Others than us who have read tables since then. The history is up to three hours behind. */
     List<Reader> readers(Set<TableName> tables, Instant since);
 
-    /** Drops our streams and tables whose names start so. */
+    /** Drops those of the work schema's streams, and then of its tables, whose names pass. */
+    void dropOurs(Predicate<String> which);
+
+    /** The same, for names that start so. */
     void dropOurs(String prefix);
 
     /** Drops our stage, unless a stream in the work schema shows that a migration may still unload. */

@@ -149,7 +149,12 @@ public sealed interface TableEntry extends Entry<TableState> {
         public TableState applyTo(TableState state, Stamp stamp) {
             Custody custody = state.custody();
             long batches = batch - state.delivery().position();
+            List<Batch> landed = state.delivery().pending().stream()
+                    .map(Delivery.Pending::batch)
+                    .filter(each -> each.number() <= batch)
+                    .toList();
             Watch watch = state.watch()
+                    .leaving(state.watch().trail().landed(landed, stamp.at()))
                     .waiting(null)
                     .spent(
                             bytesBilled == null
@@ -236,9 +241,10 @@ public sealed interface TableEntry extends Entry<TableState> {
     record VerdictReached(long request, Payload.ReconcileCompleted result) implements TableEntry {
         @Override
         public TableState applyTo(TableState state, Stamp stamp) {
+            Watch watch = state.watch().leaving(state.watch().trail().judged(result.verdict(), stamp.at()));
             return state.judged(result, stamp.at())
                     .with(state.proof().reach(request, result, stamp.at()))
-                    .with(result.verdict().passes() ? state.watch().passed(stamp.at()) : state.watch());
+                    .with(result.verdict().passes() ? watch.passed(stamp.at()) : watch);
         }
     }
 

@@ -21,35 +21,41 @@ public record Watch(
         Map<String, String> breaches,
         List<Setback> faults,
         Outlay outlay,
-        @Nullable Instant staleAt) {
-    static final Watch NONE = new Watch(null, null, Map.of(), List.of(), Outlay.NONE, null);
+        @Nullable Instant staleAt,
+        Trail trail) {
+    static final Watch NONE = new Watch(null, null, Map.of(), List.of(), Outlay.NONE, null, Trail.NONE);
 
     private static final int FAULTS_KEPT = 10;
 
     public record Setback(Instant at, Service service, String message) {}
 
     Watch waiting(@Nullable Instant since) {
-        return new Watch(since, passedAt, breaches, faults, outlay, since == null ? null : staleAt);
+        return new Watch(since, passedAt, breaches, faults, outlay, since == null ? null : staleAt, trail);
+    }
+
+    Watch leaving(Trail next) {
+        return new Watch(waitingSince, passedAt, breaches, faults, outlay, staleAt, next);
     }
 
     Watch spent(Outlay next) {
-        return new Watch(waitingSince, passedAt, breaches, faults, next, staleAt);
+        return new Watch(waitingSince, passedAt, breaches, faults, next, staleAt, trail);
     }
 
     Watch expiring(Instant at) {
-        return new Watch(waitingSince, passedAt, breaches, faults, outlay, at);
+        return new Watch(waitingSince, passedAt, breaches, faults, outlay, at, trail);
     }
 
     Watch passed(Instant at) {
-        return new Watch(waitingSince, at, breaches, faults, outlay, staleAt);
+        return new Watch(waitingSince, at, breaches, faults, outlay, staleAt, trail);
     }
 
     Watch breached(String threshold, String episode) {
-        return new Watch(waitingSince, passedAt, Immutable.with(breaches, threshold, episode), faults, outlay, staleAt);
+        return new Watch(
+                waitingSince, passedAt, Immutable.with(breaches, threshold, episode), faults, outlay, staleAt, trail);
     }
 
     Watch failed(Setback fault) {
         List<Setback> kept = faults.subList(Math.max(0, faults.size() - FAULTS_KEPT + 1), faults.size());
-        return new Watch(waitingSince, passedAt, breaches, Immutable.plus(kept, fault), outlay, staleAt);
+        return new Watch(waitingSince, passedAt, breaches, Immutable.plus(kept, fault), outlay, staleAt, trail);
     }
 }

@@ -14,6 +14,7 @@ import dev.snowmelt.sandbox.compile.Val;
 import dev.snowmelt.sandbox.store.Failure;
 import dev.snowmelt.sandbox.store.Type;
 import dev.snowmelt.sql.Dialect;
+import dev.snowmelt.sql.tree.Expr;
 import dev.snowmelt.sql.tree.Relation;
 import dev.snowmelt.sql.tree.TypeName;
 import java.math.BigInteger;
@@ -32,7 +33,7 @@ public final class GoogleRules implements Rules {
 
         long nowMicros();
 
-        Rel table(Relation.Table table, Compiler compiler);
+        Rel table(Relation.Table table, @Nullable Expr where, Compiler compiler);
     }
 
     private final Environment script;
@@ -220,8 +221,8 @@ public final class GoogleRules implements Rules {
     }
 
     @Override
-    public Rel table(Relation.Table table, Compiler compiler) {
-        return script.table(table, compiler);
+    public Rel table(Relation.Table table, @Nullable Expr where, Compiler compiler) {
+        return script.table(table, where, compiler);
     }
 
     @Override

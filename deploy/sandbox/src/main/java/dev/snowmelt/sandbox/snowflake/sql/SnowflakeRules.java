@@ -208,7 +208,7 @@ public final class SnowflakeRules implements Rules {
     }
 
     @Override
-    public Rel table(Relation.Table table, Compiler compiler) {
+    public Rel table(Relation.Table table, @Nullable Expr where, Compiler compiler) {
         return session.table(table, compiler);
     }
 
