@@ -14,6 +14,7 @@ import com.google.cloud.pubsub.v1.SubscriptionAdminClient;
 import com.google.cloud.pubsub.v1.SubscriptionAdminSettings;
 import com.google.cloud.pubsub.v1.TopicAdminClient;
 import com.google.cloud.pubsub.v1.TopicAdminSettings;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.snowmelt.contracts.Json;
 import dev.snowmelt.contracts.Topic;
 import dev.snowmelt.contracts.config.GoogleSettings;
@@ -23,6 +24,7 @@ import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -94,7 +96,11 @@ final class PubSub implements AutoCloseable {
 
     @Override
     public void close() {
+        // A publisher waits for its last message without a limit, and retries it for ten minutes if Pub/Sub is gone.
+        Thread flushing = new Thread(() -> publishers.values().forEach(Publisher::shutdown), "publishers");
+        flushing.setDaemon(true);
+        flushing.start();
+        Uninterruptibles.joinUninterruptibly(flushing, Duration.ofSeconds(2));
         channel.shutdownNow();
-        publishers.values().forEach(Publisher::shutdown);
     }
 }
