@@ -73,7 +73,7 @@
         <configuration>
           <!-- These tests spend much of their time waiting for ticks. -->
           <forkCount>2</forkCount>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g --enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=150m -XX:+UseSerialGC -Xmx2g --enable-native-access=ALL-UNNAMED</argLine>
           <runOrder>alphabetical</runOrder>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>

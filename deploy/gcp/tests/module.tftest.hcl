@@ -25,8 +25,6 @@ variables {
 }
 
 run "deploys" {
-  command = plan
-
   assert {
     condition = length(google_cloudfunctions2_function.service) == 5 && alltrue([
       for service, function in google_cloudfunctions2_function.service :

@@ -52,7 +52,9 @@ final class CopyPeers {
     double slingMerge(String table, String changed) throws IOException {
         return sling(
                 "--src-stream",
-                "SELECT * FROM " + table + " WHERE " + changed,
+                "main." + table,
+                "--where",
+                changed,
                 "--tgt-object",
                 "main." + table,
                 "--mode",
