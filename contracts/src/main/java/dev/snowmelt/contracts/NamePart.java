@@ -28,7 +28,7 @@ public record NamePart(String text, boolean quoted) {
     }
 
     /** Quotes a part only where it could not be read back otherwise. */
-    static String spell(String part) {
+    public static String spell(String part) {
         return !part.isEmpty() && part.indexOf('.') < 0 && part.indexOf('"') < 0 && part.indexOf('*') < 0
                 ? part
                 : '"' + part.replace("\"", "\"\"") + '"';

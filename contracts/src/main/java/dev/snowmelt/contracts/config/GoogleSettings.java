@@ -12,7 +12,11 @@ public record GoogleSettings(
         String topicPrefix,
         @Nullable Endpoints endpoints) {
     public record Endpoints(
-            URI bigquery, URI storage, URI pubsub, @Nullable URI secretmanager) {}
+            URI bigquery,
+            URI storage,
+            URI pubsub,
+            @Nullable URI secretmanager,
+            @Nullable URI bigquerymigration) {}
 
     public boolean allows(String other) {
         return allowedLocations.stream().anyMatch(other::equalsIgnoreCase);

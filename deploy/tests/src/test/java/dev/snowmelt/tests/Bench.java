@@ -16,17 +16,13 @@ public final class Bench {
 
     private Bench() {}
 
+    interface Work {
+        void run(Bench bench, Path folder) throws Exception;
+    }
+
     public static void main(String[] arguments) throws Exception {
-        Logger.getLogger("").setLevel(Level.WARNING);
-        System.setProperty("http.maxConnections", "256");
-        Bench bench = new Bench();
-        Path folder = Files.createTempDirectory("snowmelt-bench");
-        System.out.printf(
-                "Every figure is from this machine (%d cores), on a local engine. None says how fast the cloud is.%n",
-                Runtime.getRuntime().availableProcessors());
-        try {
-            Optional<Long> rows =
-                    Stream.of(arguments).skip(1).map(Long::valueOf).findFirst();
+        Optional<Long> rows = Stream.of(arguments).skip(1).map(Long::valueOf).findFirst();
+        measure((bench, folder) -> {
             switch (arguments[0]) {
                 case "cutover" -> new CutoverBench(bench, folder, rows.orElse(20_000_000L)).run();
                 case "reconcile" -> new ReconcileBench(bench, folder, rows.orElse(10_000_000L)).run();
@@ -37,6 +33,19 @@ public final class Bench {
                     new ScaleBench(bench, folder, (int) (lineItems / 6_000)).run();
                 }
             }
+        });
+    }
+
+    static void measure(Work work) throws Exception {
+        Logger.getLogger("").setLevel(Level.WARNING);
+        System.setProperty("http.maxConnections", "256");
+        Bench bench = new Bench();
+        Path folder = Files.createTempDirectory("snowmelt-bench");
+        System.out.printf(
+                "Every figure is from this machine (%d cores), on a local engine. None says how fast the cloud is.%n",
+                Runtime.getRuntime().availableProcessors());
+        try {
+            work.run(bench, folder);
         } finally {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }

@@ -65,7 +65,7 @@ class EmulatorCheck {
             source = rig.stack.deployment().sources().fresh();
             URI url = URI.create(System.getProperty("bigquery.emulator"));
             GoogleSettings settings = new GoogleSettings(
-                    "sandbox", "US", List.of("US"), "", new GoogleSettings.Endpoints(url, url, url, null));
+                    "sandbox", "US", List.of("US"), "", new GoogleSettings.Endpoints(url, url, url, null, null));
             BigQuery client = GoogleClients.bigQuery(
                     "checker", BigQueryOptions.newBuilder(), settings, NoCredentials.getInstance());
             target = new BigQueryTarget(() -> adapted(client), sandbox.migration(), "checker");

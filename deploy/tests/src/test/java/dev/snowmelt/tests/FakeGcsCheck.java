@@ -69,7 +69,8 @@ class FakeGcsCheck {
         URI url = URI.create(System.getProperty("fake.gcs"));
         Storage storage = GoogleClients.storage(
                 "checker",
-                new GoogleSettings("check", "US", List.of("US"), "", new GoogleSettings.Endpoints(url, url, url, null)),
+                new GoogleSettings(
+                        "check", "US", List.of("US"), "", new GoogleSettings.Endpoints(url, url, url, null, null)),
                 NoCredentials.getInstance());
         return new GcsBucket(
                 storage,

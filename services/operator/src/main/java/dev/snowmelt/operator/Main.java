@@ -41,6 +41,8 @@ import picocli.CommandLine.ScopeType;
             RepairCommand.class,
             ReportCommand.class,
             ReplayCommand.class,
+            InventoryCommand.class,
+            TranslateCommand.class,
             GenerateCommand.class,
             CutoverCommand.class,
             EvidenceCommand.class,

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.html.HtmlEscapers;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -31,6 +32,11 @@ public record Page(String title, List<Section> sections) {
     }
 
     public String html() {
+        return html(Map.of());
+    }
+
+    /** @param figures HTML to put below the sections of these headings */
+    public String html(Map<String, String> figures) {
         return """
                 <!doctype html>
                 <html lang="en">
@@ -44,7 +50,11 @@ public record Page(String title, List<Section> sections) {
                 </style>
                 <h1>%1$s</h1>
                 %2$s</html>
-                """.formatted(inHtml(title), sections.stream().map(Page::html).collect(joining()));
+                """.formatted(
+                        inHtml(title),
+                        sections.stream()
+                                .map(section -> html(section) + figures.getOrDefault(section.heading(), ""))
+                                .collect(joining()));
     }
 
     private static String html(Section section) {

@@ -27,7 +27,7 @@ import net.snowflake.client.api.statement.SnowflakeStatement;
 /** One role's sessions in one run of a handler. Each thread keeps to one, and so sees its own commits. */
 final class Sessions implements AutoCloseable {
     /** SHOW commands fail or are cut short past 10,000 rows. */
-    private static final int PAGE_ROWS = 10_000;
+    static final int PAGE_ROWS = 10_000;
 
     /** Anything that can take longer runs asynchronously. */
     private static final int SHORT_STATEMENT_SECONDS = 120;
@@ -68,15 +68,19 @@ final class Sessions implements AutoCloseable {
 
     /** Every row of a SHOW command that lists objects by name. */
     List<Row> show(String command) {
-        Map<String, Row> found = new LinkedHashMap<>();
+        return paged(command, this::rows, row -> row.text("name"));
+    }
+
+    static <T> List<T> paged(String command, Function<String, List<T>> rows, Function<T, String> name) {
+        Map<String, T> found = new LinkedHashMap<>();
         String from = "";
         while (true) {
-            List<Row> page = rows(command + " LIMIT " + PAGE_ROWS + from);
-            page.forEach(row -> found.put(row.text("name"), row));
+            List<T> page = rows.apply(command + " LIMIT " + PAGE_ROWS + from);
+            page.forEach(row -> found.put(name.apply(row), row));
             if (page.size() < PAGE_ROWS) {
                 return List.copyOf(found.values());
             }
-            from = " FROM " + Quote.text(page.get(PAGE_ROWS - 1).text("name"));
+            from = " FROM " + Quote.text(name.apply(page.get(PAGE_ROWS - 1)));
         }
     }
 

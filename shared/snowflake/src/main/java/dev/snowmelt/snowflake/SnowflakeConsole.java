@@ -25,10 +25,13 @@ public final class SnowflakeConsole implements Console {
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
             List<String> names = new ArrayList<>();
+            List<String> types = new ArrayList<>();
             for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
                 names.add(result.getMetaData().getColumnLabel(i));
+                types.add(result.getMetaData().getColumnTypeName(i));
             }
             output.columns(names);
+            output.types(types);
             while (result.next()) {
                 List<@Nullable String> values = new ArrayList<>();
                 for (int i = 1; i <= names.size(); i++) {

@@ -103,6 +103,7 @@ final class AccountParser {
                 "STREAMS",
                 "TASKS",
                 "PIPES",
+                "STAGES",
                 "DYNAMIC TABLES",
                 "SCHEMAS",
                 "TRANSACTIONS",

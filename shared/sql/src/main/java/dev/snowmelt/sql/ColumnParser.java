@@ -5,6 +5,7 @@ import dev.snowmelt.sql.tree.Name;
 import dev.snowmelt.sql.tree.TypeName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Column definitions, table constraints, and the policies and tags that either can carry. */
 final class ColumnParser {
@@ -20,8 +21,12 @@ final class ColumnParser {
 
     /** @param primaryKey receives the column's name if it is declared the key */
     Ddl.ColumnDef column(List<String> primaryKey) {
-        String name = in.identifier();
-        TypeName type = types.type();
+        String name = in.anyIdentifier();
+        boolean typed = in.sees(Token.Kind.WORD)
+                && !Set.of("COMMENT", "WITH", "MASKING", "TAG")
+                        .contains(in.peek().key());
+        TypeName type = typed ? types.type() : new TypeName("", List.of(), List.of(), "");
+        String comment = null;
         boolean notNull = false;
         boolean identity = false;
         String collation = null;
@@ -30,6 +35,8 @@ final class ColumnParser {
         while (true) {
             if (in.accept("NOT", "NULL")) {
                 notNull = true;
+            } else if (in.accept("COMMENT")) {
+                comment = in.string();
             } else if (in.accept("COLLATE")) {
                 collation = in.string();
             } else if (in.accept("DEFAULT")) {
@@ -40,7 +47,8 @@ final class ColumnParser {
             } else if (in.accept("PRIMARY", "KEY")) {
                 primaryKey.add(name);
             } else if (!guards(guards) && !skipUnenforced()) {
-                return new Ddl.ColumnDef(name, type, notNull, collation, defaultText, identity, List.copyOf(guards));
+                return new Ddl.ColumnDef(
+                        name, type, notNull, collation, defaultText, identity, List.copyOf(guards), comment);
             }
         }
     }
@@ -101,7 +109,8 @@ final class ColumnParser {
         if (in.sees("(")) {
             in.parenthesized(() -> in.commas(in::integer));
         }
-        while (in.acceptAny("START", "INCREMENT") != null) {
+        while (in.acceptAny("START WITH", "START", "INCREMENT BY", "INCREMENT") != null) {
+            in.accept("=");
             in.integer();
         }
         in.acceptAny("ORDER", "NOORDER");
@@ -120,7 +129,18 @@ final class ColumnParser {
                 in.identifiers();
             }
         } else {
-            return in.acceptAny("NULL", "UNIQUE", "NOT ENFORCED", "RELY", "NORELY") != null;
+            return in.acceptAny(
+                            "NULL",
+                            "UNIQUE",
+                            "NOT ENFORCED",
+                            "RELY",
+                            "NORELY",
+                            "NOT DEFERRABLE",
+                            "NOVALIDATE",
+                            "ON DELETE CASCADE",
+                            "ON DELETE NO ACTION",
+                            "ON UPDATE NO ACTION")
+                    != null;
         }
         return true;
     }

@@ -1,11 +1,13 @@
 package dev.snowmelt.sql;
 
+import dev.snowmelt.sql.tree.Comment;
 import dev.snowmelt.sql.tree.Name;
 import dev.snowmelt.sql.tree.Position;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The tokens that the parsers share, with the steps that all of them take. */
@@ -63,24 +65,58 @@ final class Cursor {
             "WHERE",
             "WITH");
 
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("\\d{1,9}");
+
     private final String sql;
     private final Dialect dialect;
     private final List<Token> tokens;
+    private final List<Comment> comments;
+    private Token current;
     private int index;
     private int depth;
 
     Cursor(String sql, Dialect dialect) {
+        this(sql, dialect, Position.START);
+    }
+
+    Cursor(String sql, Dialect dialect, Position start) {
         this.sql = sql;
         this.dialect = dialect;
-        tokens = new Lexer(sql, dialect).tokens();
+        Lexer lexer = new Lexer(sql, dialect, start);
+        tokens = lexer.tokens();
+        comments = lexer.comments();
+        current = tokens.get(0);
+    }
+
+    List<Comment> comments() {
+        return comments;
     }
 
     boolean isSnowflake() {
         return dialect == Dialect.SNOWFLAKE;
     }
 
+    /** Gives what takes the cursor back to here, after a rule has failed. */
+    Runnable mark() {
+        int place = index;
+        int level = depth;
+        return () -> {
+            skip(place - index);
+            depth = level;
+        };
+    }
+
+    private void skip(int count) {
+        index += count;
+        current = tokens.get(index);
+    }
+
     Token peek() {
-        return peek(0);
+        return current;
+    }
+
+    Token previous() {
+        return tokens.get(Math.max(0, index - 1));
     }
 
     Token peek(int ahead) {
@@ -93,12 +129,16 @@ final class Cursor {
 
     Token next() {
         Token token = peek();
-        index += token.kind() == Token.Kind.END ? 0 : 1;
+        skip(token.kind() == Token.Kind.END ? 0 : 1);
         return token;
     }
 
     boolean sees(Token.Kind kind) {
         return peek().kind() == kind;
+    }
+
+    boolean sees(String word) {
+        return current.is(word);
     }
 
     boolean sees(String... words) {
@@ -114,10 +154,18 @@ final class Cursor {
         return sees(Token.Kind.END) || sees(";");
     }
 
+    boolean accept(String word) {
+        boolean found = current.is(word);
+        if (found) {
+            skip(1);
+        }
+        return found;
+    }
+
     /** Takes all of these words, or none. */
     boolean accept(String... words) {
         boolean found = sees(words);
-        index += found ? words.length : 0;
+        skip(found ? words.length : 0);
         return found;
     }
 
@@ -125,7 +173,10 @@ final class Cursor {
     @Nullable
     String acceptAny(String... phrases) {
         for (String phrase : phrases) {
-            if (phrase.indexOf(' ') < 0 ? accept(phrase) : accept(phrase.split(" ", -1))) {
+            if (accept(phrase)
+                    || (!current.key().isEmpty()
+                            && phrase.startsWith(current.key())
+                            && accept(phrase.split(" ", -1)))) {
                 return phrase;
             }
         }
@@ -160,7 +211,7 @@ final class Cursor {
     }
 
     int integer() {
-        if (!peek().text().matches("\\d{1,9}")) {
+        if (!WHOLE_NUMBER.matcher(peek().text()).matches()) {
             throw expected("a whole number");
         }
         return Integer.parseInt(expect(Token.Kind.NUMBER, "a whole number").text());
@@ -189,18 +240,46 @@ final class Cursor {
     /** The name of an object. In GoogleSQL one pair of backticks may hold several parts, and a project has hyphens. */
     Name name() {
         Position at = at();
+        if (isSnowflake() && accept("IDENTIFIER", "(")) {
+            return spelledName(at);
+        }
         List<String> parts = new ArrayList<>();
         do {
-            StringBuilder part = new StringBuilder(parts.isEmpty() ? identifier() : anyIdentifier());
+            String part = parts.isEmpty() ? identifier() : isSnowflake() && sees(".") ? "PUBLIC" : anyIdentifier();
+            StringBuilder project = new StringBuilder();
             while (!isSnowflake() && parts.isEmpty() && accept("-")) {
-                part.append('-').append(next().text());
+                project.append('-').append(next().text());
             }
-            parts.addAll(
-                    isSnowflake()
-                            ? List.of(part.toString())
-                            : List.of(part.toString().split("\\.", -1)));
+            parts.addAll(isSnowflake() ? List.of(part) : List.of((part + project).split("\\.", -1)));
         } while (accept("."));
         return new Name(List.copyOf(parts), at);
+    }
+
+    /** A name that is given as a text, up to its closing parenthesis. */
+    Name spelledName(Position at) {
+        if (!sees(Token.Kind.STRING)) {
+            throw new SqlException(
+                    at,
+                    "this name is only known when the statement runs; write it out, or build the statement for EXECUTE IMMEDIATE");
+        }
+        Cursor inner = new Cursor(string(), dialect, at);
+        inner.depth = depth;
+        Name name = inner.nested(inner::name);
+        inner.expect(Token.Kind.END, "the end of the name");
+        expect(")");
+        return name;
+    }
+
+    /** Takes a pair of parentheses with all that is in it. */
+    void skipParentheses() {
+        expect("(");
+        for (int open = 1; open > 0; ) {
+            if (sees(Token.Kind.END)) {
+                throw expected(")");
+            }
+            Token token = next();
+            open += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+        }
     }
 
     <T> List<T> commas(Supplier<T> item) {
@@ -219,7 +298,7 @@ final class Cursor {
     }
 
     List<String> identifiers() {
-        return parenthesized(() -> commas(this::identifier));
+        return parenthesized(() -> commas(this::anyIdentifier));
     }
 
     /** Every rule that can contain itself goes through here. */
@@ -235,9 +314,7 @@ final class Cursor {
 
     /** The source text from this token to the last one taken. */
     String textFrom(Token first) {
-        return sql.substring(
-                first.start(),
-                Math.max(first.start(), tokens.get(Math.max(0, index - 1)).end()));
+        return sql.substring(first.start(), Math.max(first.start(), previous().end()));
     }
 
     /** Takes every token up to the next semicolon. */

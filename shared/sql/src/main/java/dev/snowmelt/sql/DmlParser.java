@@ -26,21 +26,21 @@ final class DmlParser {
         boolean overwrite = in.accept("OVERWRITE");
         preposition("INTO");
         Relation.Table target = new Relation.Table(in.name(), null, NO_ALIAS);
-        boolean listed = in.sees("(") && !in.peek(1).is("SELECT") && !in.peek(1).is("WITH");
+        boolean listed = in.sees("(") && !queries.seesNestedQuery();
         return new Dml.Insert(target, overwrite, listed ? in.identifiers() : List.of(), queries.query());
     }
 
     Dml update() {
-        Relation.Table target = queries.table();
+        Relation.Table target = queries.relations().table();
         List<Dml.Assignment> set = assignments();
-        Relation from = in.accept("FROM") ? queries.relation() : null;
+        Relation from = in.accept("FROM") ? queries.relations().joins() : null;
         return new Dml.Update(target, set, from, where());
     }
 
     Dml delete() {
         preposition("FROM");
-        Relation.Table target = queries.table();
-        Relation using = in.accept("USING") ? queries.relation() : null;
+        Relation.Table target = queries.relations().table();
+        Relation using = in.accept("USING") ? queries.relations().joins() : null;
         return new Dml.Delete(target, using, where());
     }
 
@@ -51,9 +51,9 @@ final class DmlParser {
 
     Dml merge() {
         preposition("INTO");
-        Relation.Table target = queries.table();
+        Relation.Table target = queries.relations().table();
         in.expect("USING");
-        Relation source = queries.source();
+        Relation source = queries.relations().source();
         in.expect("ON");
         Expr on = expressions.expression();
         List<Dml.MergeCase> cases = new ArrayList<>();
@@ -75,7 +75,8 @@ final class DmlParser {
                     : new Dml.MergeCase(Dml.Effect.UPDATE, condition, assignments());
         }
         in.expect("INSERT");
-        List<String> columns = in.sees("(") ? in.identifiers() : List.of();
+        List<String> columns =
+                in.sees("(") ? in.parenthesized(() -> in.commas(() -> in.name().last())) : List.of();
         in.expect("VALUES");
         List<Expr> values = in.parenthesized(() -> in.commas(expressions::expression));
         if (!columns.isEmpty() && columns.size() != values.size()) {

@@ -11,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Expressions, by precedence climbing. */
@@ -38,20 +38,54 @@ final class ExprParser {
             Map.entry("*", 6),
             Map.entry("/", 6),
             Map.entry("%", 6));
-    private static final Set<String> PREDICATES = Set.of("IN", "BETWEEN", "LIKE", "ILIKE", "RLIKE");
+    private static final Set<String> PREDICATES = Set.of("IN", "BETWEEN", "LIKE", "ILIKE", "RLIKE", "REGEXP");
+
+    /** Reserved words that are also functions. */
+    private static final Set<String> FUNCTION_WORDS = Set.of("LEFT", "RIGHT", "LIKE", "ILIKE", "RLIKE");
+
     private static final Set<String> TYPED_LITERALS =
             Set.of("DATE", "TIME", "TIMESTAMP", "DATETIME", "NUMERIC", "BIGNUMERIC", "JSON");
-    private static final Set<String> BARE_FUNCTIONS =
-            Set.of("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "CURRENT_DATETIME");
+    private static final Set<String> BARE_FUNCTIONS = Set.of(
+            "CURRENT_DATE",
+            "CURRENT_TIME",
+            "CURRENT_TIMESTAMP",
+            "CURRENT_DATETIME",
+            "CURRENT_USER",
+            "LOCALTIME",
+            "LOCALTIMESTAMP");
 
     private final Cursor in;
     private final QueryParser queries;
     private final TypeParser types;
+    private final CallParser calls;
+    private boolean priorIsOperator;
 
     ExprParser(Cursor in, QueryParser queries) {
         this.in = in;
         this.queries = queries;
         types = new TypeParser(in);
+        calls = new CallParser(in, queries, this);
+    }
+
+    /** The condition of a CONNECT BY. */
+    Expr withPrior() {
+        priorIsOperator = true;
+        try {
+            return expression();
+        } finally {
+            priorIsOperator = false;
+        }
+    }
+
+    Expr.Call call() {
+        if (!(reference() instanceof Expr.Call call)) {
+            throw in.expected("a call");
+        }
+        return call;
+    }
+
+    Expr argument() {
+        return calls.argument();
     }
 
     Expr expression() {
@@ -70,10 +104,13 @@ final class ExprParser {
             for (int length = 0; ; length++) {
                 Token token = in.peek();
                 checkChain(length);
-                int precedence = token.is(token.text()) ? PRECEDENCE.getOrDefault(token.upper(), 0) : 0;
+                int precedence = PRECEDENCE.getOrDefault(token.key(), 0);
                 if (precedence > floor) {
                     in.next();
-                    left = new Expr.Binary(token.is("!=") ? "<>" : token.upper(), left, above(precedence), token.at());
+                    String operator = token.is("!=") ? "<>" : token.key();
+                    left = precedence == COMPARISON && seesQuantifier()
+                            ? quantified(operator, left, token.at())
+                            : new Expr.Binary(operator, left, above(precedence), token.at());
                 } else if (COMPARISON > floor && seesPredicate()) {
                     left = predicate(left);
                 } else {
@@ -92,7 +129,41 @@ final class ExprParser {
 
     private boolean seesPredicate() {
         Token word = in.peek(in.sees("NOT") ? 1 : 0);
-        return in.sees("IS") || (word.kind() == Token.Kind.WORD && PREDICATES.contains(word.upper()));
+        return in.sees("IS") || PREDICATES.contains(word.key());
+    }
+
+    private boolean seesQuantifier() {
+        return (in.sees("ANY") || in.sees("ALL") || in.sees("SOME"))
+                && in.peek(1).is("(");
+    }
+
+    private Expr quantified(String operator, Expr value, Position at) {
+        boolean all = in.next().is("ALL");
+        Expr others = bracketed(in.at());
+        return new Expr.Quantified(
+                operator,
+                all,
+                value,
+                others instanceof Expr.Tuple || others instanceof Expr.Subquery
+                        ? others
+                        : new Expr.Tuple(List.of(others), at),
+                escape(),
+                at);
+    }
+
+    private @Nullable Expr escape() {
+        return in.peek(1).kind() == Token.Kind.STRING && in.accept("ESCAPE") ? primary() : null;
+    }
+
+    private Expr like(String operator, Expr value, Position at) {
+        if (seesQuantifier()) {
+            return quantified(operator, value, at);
+        }
+        Expr pattern = above(COMPARISON);
+        Expr escape = escape();
+        return escape == null
+                ? new Expr.Binary(operator, value, pattern, at)
+                : call(operator, at, List.of(value, pattern, escape));
     }
 
     private Expr predicate(Expr value) {
@@ -110,11 +181,17 @@ final class ExprParser {
                 in.expect("AND");
                 yield new Expr.Between(value, low, above(COMPARISON), at);
             }
-            case "IN" ->
-                in.parenthesized(() -> queries.seesQuery()
-                        ? new Expr.InQuery(value, queries.query(), at)
-                        : new Expr.InList(value, in.commas(this::expression), at));
-            default -> new Expr.Binary(kind, value, above(COMPARISON), at);
+            case "IN" -> {
+                in.expect("(");
+                List<Expr> items = in.commas(calls::argument);
+                in.expect(")");
+                yield items.size() == 1
+                                && items.get(0) instanceof Expr.Subquery rows
+                                && rows.kind() == Expr.SubqueryKind.SCALAR
+                        ? new Expr.InQuery(value, rows.query(), at)
+                        : new Expr.InList(value, items, at);
+            }
+            default -> like(kind.equals("REGEXP") ? "RLIKE" : kind, value, at);
         };
         return negated ? new Expr.Unary("NOT", test, at) : test;
     }
@@ -123,6 +200,9 @@ final class ExprParser {
         Position at = in.at();
         if (in.accept("NOT")) {
             return new Expr.Unary("NOT", above(NOT), at);
+        }
+        if ((priorIsOperator && in.sees("PRIOR")) || in.sees("CONNECT_BY_ROOT")) {
+            return call(in.next().key(), at, List.of(above(SIGN)));
         }
         if (in.sees("-") && in.peek(1).kind() == Token.Kind.NUMBER) {
             in.next();
@@ -147,7 +227,7 @@ final class ExprParser {
                 value = new Expr.Step(value, expression(), at);
                 in.expect("]");
             } else if ((in.isSnowflake() && !(value instanceof Expr.Literal) && in.accept(":"))
-                    || (value instanceof Expr.Step && in.accept("."))) {
+                    || ((value instanceof Expr.Step || value instanceof Expr.Call) && in.accept("."))) {
                 Token key = in.sees(Token.Kind.QUOTED) ? in.next() : in.expect(Token.Kind.WORD, "a key");
                 value = new Expr.Step(value, new Expr.Literal(Expr.LiteralKind.STRING, key.text(), at), at);
             } else if (in.sees("COLLATE") && in.peek(1).kind() == Token.Kind.STRING) {
@@ -167,11 +247,19 @@ final class ExprParser {
             case STRING -> new Expr.Literal(Expr.LiteralKind.STRING, in.next().text(), at);
             case BYTES -> new Expr.Literal(Expr.LiteralKind.BYTES, in.next().text(), at);
             case VARIABLE -> new Expr.Variable(in.next().text(), at);
-            case SYMBOL -> bracketed(at);
+            case SYMBOL -> in.isSnowflake() && (token.is(":") || token.is("?")) ? bound(at) : bracketed(at);
             case WORD -> keyword(token);
             case QUOTED -> reference();
             case STAGE, END -> throw in.expected("an expression");
         };
+    }
+
+    private Expr bound(Position at) {
+        return new Expr.Variable(
+                in.next().is("?")
+                        ? "?"
+                        : ":" + (in.sees(Token.Kind.NUMBER) ? in.next().text() : in.anyIdentifier()),
+                at);
     }
 
     private Expr bracketed(Position at) {
@@ -181,6 +269,18 @@ final class ExprParser {
                     return new Expr.Subquery(Expr.SubqueryKind.SCALAR, queries.query(), at);
                 }
                 List<Expr> items = in.commas(this::expression);
+                String next = in.acceptAny("UNION", "EXCEPT", "MINUS", "INTERSECT");
+                if (next != null && items.get(0) instanceof Expr.Subquery first) {
+                    boolean all = "ALL".equals(in.acceptAny("ALL", "DISTINCT"));
+                    Query.Body both = new Query.SetOperation(
+                            next.equals("MINUS") ? "EXCEPT" : next,
+                            all,
+                            List.of(new Query.Nested(first.query()), queries.term()));
+                    return new Expr.Subquery(
+                            Expr.SubqueryKind.SCALAR, new Query(List.of(), both, List.of(), null, null, at), at);
+                } else if (next != null) {
+                    throw new SqlException(at, next + " needs a query on both sides");
+                }
                 return items.size() == 1 ? items.get(0) : new Expr.Tuple(items, at);
             });
         }
@@ -191,8 +291,11 @@ final class ExprParser {
         }
         if (in.isSnowflake() && in.accept("{")) {
             List<Expr> pairs = new ArrayList<>();
+            if (in.sees("*") || in.peek(2).is("*")) {
+                pairs.add(in.nested(this::primary));
+            }
             while (!in.sees("}") && (pairs.isEmpty() || in.accept(","))) {
-                pairs.add(primary());
+                pairs.add(in.nested(this::primary));
                 in.expect(":");
                 pairs.add(expression());
             }
@@ -200,7 +303,7 @@ final class ExprParser {
             return call("OBJECT_CONSTRUCT", at, pairs);
         }
         if (in.accept("*")) {
-            return star(null, at);
+            return calls.star(null, at);
         }
         throw in.expected("an expression");
     }
@@ -222,12 +325,26 @@ final class ExprParser {
                 return new Expr.Cast(value, types.type(), !word.equals("CAST"), at);
             });
         }
+        if (word.charAt(0) == '$' && word.length() > 1 && !Character.isDigit(word.charAt(1))) {
+            return new Expr.Variable(in.next().key(), at);
+        }
+        if (called && in.accept("POSITION")) {
+            return in.parenthesized(() -> {
+                Expr sought = above(COMPARISON);
+                in.expectAny("IN", ",");
+                return call(
+                        word,
+                        at,
+                        Stream.concat(Stream.of(sought), in.commas(this::expression).stream())
+                                .toList());
+            });
+        }
         if (called && in.acceptAny("EXISTS", "ARRAY") != null) {
             return new Expr.Subquery(Expr.SubqueryKind.valueOf(word), in.parenthesized(queries::query), at);
         }
         if (called && in.accept("EXTRACT")) {
             return in.parenthesized(() -> {
-                Expr part = reference();
+                Expr part = in.nested(this::primary);
                 in.expectAny("FROM", ",");
                 return call("DATE_PART", at, List.of(part, expression()));
             });
@@ -236,10 +353,13 @@ final class ExprParser {
             in.next();
             return new Expr.Interval(
                     above(COMPARISON + (in.isSnowflake() ? SIGN : 0)),
-                    in.isSnowflake() ? null : in.next().upper(),
+                    in.isSnowflake()
+                            ? in.acceptAny("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND")
+                            : in.next().upper(),
                     at);
         }
-        if (TYPED_LITERALS.contains(word) && in.peek(1).kind() == Token.Kind.STRING) {
+        if (in.peek(1).kind() == Token.Kind.STRING
+                && (TYPED_LITERALS.contains(word) || word.startsWith("TIMESTAMP_"))) {
             TypeName type = types.type();
             return new Expr.Cast(primary(), type, false, at);
         }
@@ -266,78 +386,27 @@ final class ExprParser {
     /** A column, a table's star or a function call. */
     Expr reference() {
         Position at = in.at();
-        boolean functionWord = (in.sees("LEFT", "(") || in.sees("RIGHT", "("));
-        if (!functionWord && !in.seesIdentifier()) {
+        if (!in.seesIdentifier()
+                && !(FUNCTION_WORDS.contains(in.peek().key()) && in.peek(1).is("("))) {
             throw in.expected("an expression");
         }
-        List<String> parts = new ArrayList<>(List.of(in.anyIdentifier()));
-        while (in.accept(".")) {
+        if (in.isSnowflake() && in.sees("IDENTIFIER", "(")) {
+            return new Expr.Column(in.name());
+        }
+        List<String> parts = new ArrayList<>(2);
+        parts.add(in.anyIdentifier());
+        // An exclamation mark calls a method of a model.
+        while (in.accept(".") || in.accept("!")) {
             if (in.accept("*")) {
-                return star(parts.get(parts.size() - 1), at);
+                return calls.star(parts.get(parts.size() - 1), at);
             }
-            parts.add(in.anyIdentifier());
+            parts.add(in.sees(".") ? "PUBLIC" : in.anyIdentifier());
         }
         Name name = new Name(List.copyOf(parts), at);
-        return in.sees("(") ? callOf(name) : new Expr.Column(name);
-    }
-
-    private Expr star(@Nullable String table, Position at) {
-        if (in.isSnowflake() ? in.accept("EXCLUDE") : in.peek(1).is("(") && in.accept("EXCEPT")) {
-            return new Expr.Star(table, in.sees("(") ? in.identifiers() : List.of(in.identifier()), at);
+        if (in.accept("(", "+", ")")) {
+            return call("(+)", at, List.of(new Expr.Column(name)));
         }
-        return new Expr.Star(table, List.of(), at);
-    }
-
-    private Expr.Call callOf(Name name) {
-        in.expect("(");
-        boolean distinct = in.accept("DISTINCT");
-        List<Expr> arguments = in.sees(")") ? List.of() : in.commas(this::argument);
-        List<Query.Order> order = queries.orderBy();
-        in.expect(")");
-        if (in.accept("WITHIN", "GROUP")) {
-            order = in.parenthesized(queries::orderBy);
-        }
-        return new Expr.Call(
-                name, arguments, distinct, order, in.accept("OVER") ? in.parenthesized(this::window) : null);
-    }
-
-    private Expr argument() {
-        Position at = in.at();
-        if (in.peek(1).is("=>")) {
-            String name = in.next().upper();
-            in.next();
-            return new Expr.Named(name, expression(), at);
-        }
-        if (in.seesIdentifier()
-                && (in.peek(1).is("->")
-                        || (in.peek(1).kind() == Token.Kind.WORD && in.peek(2).is("->")))) {
-            String parameter = in.identifier();
-            TypeName type = in.sees("->") ? null : types.type();
-            in.expect("->");
-            return new Expr.Lambda(parameter, type, expression(), at);
-        }
-        return queries.seesQuery() ? new Expr.Subquery(Expr.SubqueryKind.SCALAR, queries.query(), at) : expression();
-    }
-
-    private Expr.Window window() {
-        List<Expr> partition = in.accept("PARTITION", "BY") ? in.commas(this::expression) : List.of();
-        List<Query.Order> order = queries.orderBy();
-        StringJoiner frame = new StringJoiner(" ");
-        while (!in.sees(")")) {
-            frame.add(
-                    in.sees(Token.Kind.NUMBER)
-                            ? String.valueOf(in.integer())
-                            : in.expectAny(
-                                    "ROWS",
-                                    "RANGE",
-                                    "BETWEEN",
-                                    "AND",
-                                    "UNBOUNDED",
-                                    "PRECEDING",
-                                    "FOLLOWING",
-                                    "CURRENT ROW"));
-        }
-        return new Expr.Window(partition, order, frame.toString());
+        return in.sees("(") ? calls.call(name) : new Expr.Column(name);
     }
 
     /** {@code KEY = value} pairs, with or without commas between them. */
@@ -360,7 +429,7 @@ final class ExprParser {
         return in.isSnowflake() && in.seesIdentifier() ? new Expr.Column(in.name()) : expression();
     }
 
-    private static Expr call(String function, Position at, List<Expr> arguments) {
-        return new Expr.Call(new Name(List.of(function), at), List.copyOf(arguments), false, List.of(), null);
+    static Expr call(String function, Position at, List<Expr> arguments) {
+        return new Expr.Call(new Name(List.of(function), at), List.copyOf(arguments), false, List.of(), null, "");
     }
 }

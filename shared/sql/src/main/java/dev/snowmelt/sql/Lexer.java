@@ -2,6 +2,7 @@ package dev.snowmelt.sql;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.snowmelt.sql.tree.Comment;
 import dev.snowmelt.sql.tree.Position;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -11,13 +12,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Splits SQL into tokens, dropping space and comments. */
+/** Splits SQL into tokens, and sets its comments aside. */
 final class Lexer {
-    private static final List<String> LONG_SYMBOLS = List.of("<=", ">=", "<>", "!=", "||", "::", "=>", "->");
-    private static final Pattern NUMBER = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
-    private static final Pattern STAGE = Pattern.compile("@(?:\"[^\"]*\"|[^\\s;()\"])+");
+    private static final List<String> LONG_SYMBOLS = List.of("<=", ">=", "<>", "!=", "||", "::", "=>", "->", ":=");
+    private static final List<String> SYMBOLS =
+            IntStream.range(0, 128).mapToObj(Character::toString).toList();
+    private static final Pattern STAGE = Pattern.compile("@(?:\"[^\"]*\"|[^\\s;,()\"])+");
     private static final Pattern STRING_START = Pattern.compile("(?i)(r|b|rb|br)?('''|\"\"\"|'|\")");
     private static final Pattern CODE =
             Pattern.compile("[xX](\\p{XDigit}{2})|u(\\p{XDigit}{4})|U(\\p{XDigit}{8})|([0-3][0-7]{2})");
@@ -25,17 +28,27 @@ final class Lexer {
     private final String sql;
     private final boolean snowflake;
     private int index;
-    private int line = 1;
+    private int line;
     private int lineStart;
-    private int counted;
+    private int nextBreak;
+    private int lastEnd = Integer.MIN_VALUE;
+    private final List<Comment> comments = new ArrayList<>();
 
-    Lexer(String sql, Dialect dialect) {
+    /** @param start where the text begins, if it lies inside another */
+    Lexer(String sql, Dialect dialect, Position start) {
+        line = start.line();
+        lineStart = 1 - start.column();
+        nextBreak = sql.indexOf('\n');
         this.sql = sql;
         snowflake = dialect == Dialect.SNOWFLAKE;
     }
 
+    List<Comment> comments() {
+        return comments;
+    }
+
     List<Token> tokens() {
-        List<Token> tokens = new ArrayList<>();
+        List<Token> tokens = new ArrayList<>(sql.length() / 6 + 4);
         do {
             skipBlanks();
             tokens.add(next());
@@ -47,13 +60,14 @@ final class Lexer {
         int start = index;
         Position at = position();
         if (index == sql.length()) {
-            return new Token(Token.Kind.END, "", at, start, start);
+            return new Token(Token.Kind.END, "", "", at, start, start);
         }
-        Map.Entry<Token.Kind, String> read = snowflake ? snowflakeQuoted(at) : googleQuoted(at);
-        if (read == null) {
-            read = plain();
-        }
-        return new Token(read.getKey(), read.getValue(), at, start, index);
+        char first = sql.charAt(index);
+        boolean mayQuote = snowflake ? "'\"$xX@".indexOf(first) >= 0 : "`@rRbB'\"".indexOf(first) >= 0;
+        Map.Entry<Token.Kind, String> read = !mayQuote ? null : snowflake ? snowflakeQuoted(at) : googleQuoted(at);
+        Token token = read == null ? plain(first, at) : new Token(read.getKey(), read.getValue(), "", at, start, index);
+        lastEnd = index;
+        return token;
     }
 
     private Map.@Nullable Entry<Token.Kind, String> snowflakeQuoted(Position at) {
@@ -91,36 +105,73 @@ final class Lexer {
                 : Map.entry(Token.Kind.STRING, text);
     }
 
-    private Map.Entry<Token.Kind, String> plain() {
-        char first = sql.charAt(index);
-        if (Character.isLetter(first) || first == '_' || (snowflake && first == '$')) {
-            return Map.entry(Token.Kind.WORD, word());
+    private Token plain(char first, Position at) {
+        int start = index;
+        if (!isDigit(index) && isWordPart(first)) {
+            String word = word();
+            return new Token(Token.Kind.WORD, word, word.toUpperCase(Locale.ROOT), at, start, index);
         }
-        Matcher number = Character.isDigit(first) || first == '.' ? match(NUMBER) : null;
-        if (number != null) {
-            return Map.entry(Token.Kind.NUMBER, number.group());
+        if (isDigit(index) || (first == '.' && isDigit(index + 1))) {
+            skipNumber();
+            return new Token(Token.Kind.NUMBER, sql.substring(start, index), "", at, start, index);
         }
-        for (String symbol : LONG_SYMBOLS) {
-            if (take(symbol)) {
-                return Map.entry(Token.Kind.SYMBOL, symbol);
+        String symbol = first < SYMBOLS.size() ? SYMBOLS.get(first) : String.valueOf(first);
+        if ("<>!|:=-".indexOf(first) >= 0) {
+            for (String longer : LONG_SYMBOLS) {
+                symbol = sql.startsWith(longer, index) ? longer : symbol;
             }
         }
-        index++;
-        return Map.entry(Token.Kind.SYMBOL, String.valueOf(first));
+        index += symbol.length();
+        return new Token(Token.Kind.SYMBOL, symbol, symbol, at, start, index);
+    }
+
+    private void skipNumber() {
+        skipDigits();
+        if (take(".")) {
+            skipDigits();
+        }
+        int signed = sql.startsWith("-", index + 1) || sql.startsWith("+", index + 1) ? 2 : 1;
+        if (sql.regionMatches(true, index, "e", 0, 1) && isDigit(index + signed)) {
+            index += signed;
+            skipDigits();
+        }
+    }
+
+    private void skipDigits() {
+        while (isDigit(index)) {
+            index++;
+        }
+    }
+
+    private boolean isDigit(int place) {
+        return place < sql.length() && sql.charAt(place) >= '0' && sql.charAt(place) <= '9';
+    }
+
+    private boolean isWordPart(char next) {
+        return ((next | 0x20) >= 'a' && (next | 0x20) <= 'z')
+                || next == '_'
+                || (snowflake && next == '$')
+                || (next >= '0' && next <= '9')
+                || (next > 127 && Character.isLetterOrDigit(next));
     }
 
     private String word() {
-        int start = index;
-        while (index < sql.length()
-                && (Character.isLetterOrDigit(sql.charAt(index))
-                        || sql.charAt(index) == '_'
-                        || (snowflake && sql.charAt(index) == '$'))) {
-            index++;
+        int end = index;
+        while (end < sql.length() && isWordPart(sql.charAt(end))) {
+            end++;
         }
-        return sql.substring(start, index);
+        String word = sql.substring(index, end);
+        index = end;
+        return word;
     }
 
     private String quoted(String quote, boolean escapes, Position at) {
+        int end = sql.indexOf(quote, index);
+        String whole = end < 0 ? "\\" : sql.substring(index, end);
+        if (whole.indexOf('\\') < 0 && !sql.startsWith(quote, end + quote.length())) {
+            index = end + quote.length();
+            return whole;
+        }
         StringBuilder text = new StringBuilder();
         while (index < sql.length()) {
             if (take(quote)) {
@@ -182,20 +233,27 @@ final class Lexer {
     private void skipBlanks() {
         while (index < sql.length()) {
             char next = sql.charAt(index);
-            if (Character.isWhitespace(next) || Character.isSpaceChar(next) || next == '\uFEFF') {
+            if (next <= ' ' || (next > 127 && (Character.isSpaceChar(next) || next == '\uFEFF'))) {
                 index++;
-            } else if (take("--") || take(snowflake ? "//" : "#")) {
-                while (index < sql.length() && sql.charAt(index) != '\n' && sql.charAt(index) != '\r') {
-                    index++;
-                }
-            } else if (sql.startsWith("/*", index)) {
-                Position at = position();
-                index += 2;
-                var unused = upTo("*/", at);
-            } else {
+            } else if ((next != '-' && next != '/' && next != '#') || !comment()) {
                 return;
             }
         }
+    }
+
+    private boolean comment() {
+        Position at = position();
+        int start = index;
+        if (take("--") || take(snowflake ? "//" : "#")) {
+            int from = index;
+            while (index < sql.length() && sql.charAt(index) != '\n' && sql.charAt(index) != '\r') {
+                index++;
+            }
+            comments.add(new Comment(at.line(), lastEnd > lineStart, "--" + sql.substring(from, index)));
+        } else if (take("/*")) {
+            comments.add(new Comment(at.line(), lastEnd > lineStart, "/*" + upTo("*/", at) + "*/"));
+        }
+        return index > start;
     }
 
     private boolean take(String text) {
@@ -214,11 +272,10 @@ final class Lexer {
     }
 
     private Position position() {
-        for (; counted < index; counted++) {
-            if (sql.charAt(counted) == '\n') {
-                line++;
-                lineStart = counted + 1;
-            }
+        while (nextBreak >= 0 && nextBreak < index) {
+            line++;
+            lineStart = nextBreak + 1;
+            nextBreak = sql.indexOf('\n', lineStart);
         }
         return new Position(line, index - lineStart + 1);
     }

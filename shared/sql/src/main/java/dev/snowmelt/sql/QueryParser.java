@@ -1,59 +1,76 @@
 package dev.snowmelt.sql;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.snowmelt.sql.tree.Expr;
-import dev.snowmelt.sql.tree.Name;
 import dev.snowmelt.sql.tree.Position;
 import dev.snowmelt.sql.tree.Query;
 import dev.snowmelt.sql.tree.Relation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Queries and their FROM clauses. */
+/** Queries. {@link RelationParser} does their FROM clauses. */
 final class QueryParser {
-    /** Clauses that are not reserved words, and so would pass for an alias. */
-    private static final Set<String> NOT_ALIASES = Set.of(
-            "OFFSET",
-            "FETCH",
-            "PIVOT",
-            "UNPIVOT",
-            "SAMPLE",
-            "TABLESAMPLE",
-            "ASOF",
-            "MATCH_RECOGNIZE",
-            "CONNECT",
-            "START",
-            "WINDOW",
-            "CHANGES");
-
     private final Cursor in;
     private final ExprParser expressions;
+    private final RelationParser relations;
+    private @Nullable List<String> into;
 
     QueryParser(Cursor in) {
         this.in = in;
         expressions = new ExprParser(in, this);
+        relations = new RelationParser(in, this, expressions);
     }
 
     ExprParser expressions() {
         return expressions;
     }
 
+    RelationParser relations() {
+        return relations;
+    }
+
+    /** Lets a SELECT have an INTO, whose names go into this list. */
+    void collectInto(@Nullable List<String> names) {
+        into = names;
+    }
+
     boolean seesQuery() {
         return in.sees("SELECT") || in.sees("WITH");
+    }
+
+    /** A query behind any number of opening parentheses. */
+    boolean seesNestedQuery() {
+        int ahead = 0;
+        while (in.peek(ahead).is("(") && ahead <= Cursor.MAX_DEPTH) {
+            ahead++;
+        }
+        return in.peek(ahead).is("SELECT")
+                || in.peek(ahead).is("WITH")
+                || in.peek(ahead).is("VALUES");
     }
 
     Query query() {
         return in.nested(() -> {
             Position at = in.at();
-            List<Query.Cte> with = in.accept("WITH") ? in.commas(this::cte) : List.of();
+            List<Query.Cte> with = in.acceptAny("WITH RECURSIVE", "WITH") != null ? in.commas(this::cte) : List.of();
+            boolean topped =
+                    in.sees("SELECT") && (in.peek(1).is("TOP") || in.peek(2).is("TOP"));
             Query.Body body = operations(this::intersections, "UNION", "EXCEPT", "MINUS");
             List<Query.Order> order = orderBy();
+            // TOP applies after the order.
+            if (topped && body instanceof Query.Nested top) {
+                return new Query(with, top.query().body(), order, top.query().limit(), null, at);
+            }
             Expr limit = expressions.after("LIMIT");
-            return new Query(with, body, order, limit, expressions.after("OFFSET"), at);
+            Expr offset = expressions.after("OFFSET");
+            in.acceptAny("ROWS", "ROW");
+            if (in.accept("FETCH")) {
+                in.acceptAny("FIRST", "NEXT");
+                limit = expressions.expression();
+                in.acceptAny("ROWS ONLY", "ROW ONLY", "ROWS", "ROW", "ONLY");
+            }
+            return new Query(with, body, order, limit, offset, at);
         });
     }
 
@@ -69,13 +86,17 @@ final class QueryParser {
     }
 
     private Query.Body operations(Supplier<Query.Body> operand, String... operators) {
-        List<Query.Body> operands = new ArrayList<>(List.of(operand.get()));
+        Query.Body first = operand.get();
+        String next = in.acceptAny(operators);
+        if (next == null) {
+            return first;
+        }
+        List<Query.Body> operands = new ArrayList<>(List.of(first));
         String operator = "";
         boolean all = false;
-        int runs = 0;
-        for (String next = in.acceptAny(operators); next != null; next = in.acceptAny(operators)) {
+        for (int runs = 0; next != null; next = in.acceptAny(operators)) {
             String quantifier = in.isSnowflake() ? in.acceptAny("ALL", "DISTINCT") : in.expectAny("ALL", "DISTINCT");
-            String named = next.equals("MINUS") ? "EXCEPT" : next;
+            String named = (next.equals("MINUS") ? "EXCEPT" : next) + (in.accept("BY", "NAME") ? " BY NAME" : "");
             if (operands.size() > 1 && !(named.equals(operator) && all == "ALL".equals(quantifier))) {
                 operands = new ArrayList<>(List.of(new Query.SetOperation(operator, all, List.copyOf(operands))));
                 checkChain(++runs, "changes of set operator");
@@ -84,16 +105,17 @@ final class QueryParser {
             all = "ALL".equals(quantifier);
             operands.add(operand.get());
         }
-        return operands.size() == 1 ? operands.get(0) : new Query.SetOperation(operator, all, List.copyOf(operands));
+        return new Query.SetOperation(operator, all, List.copyOf(operands));
     }
 
-    private void checkChain(int length, String what) {
+    void checkChain(int length, String what) {
         if (length > Cursor.MAX_DEPTH) {
             throw new SqlException(in.at(), "this query has more than " + Cursor.MAX_DEPTH + " " + what + "; split it");
         }
     }
 
-    private Query.Body term() {
+    Query.Body term() {
+        Position at = in.at();
         if (in.sees("(")) {
             return new Query.Nested(in.parenthesized(this::query));
         }
@@ -102,15 +124,30 @@ final class QueryParser {
         }
         in.expect("SELECT");
         boolean distinct = "DISTINCT".equals(in.acceptAny("DISTINCT", "ALL"));
+        Expr top = in.peek(1).kind() == Token.Kind.NUMBER && in.accept("TOP")
+                ? new Expr.Literal(Expr.LiteralKind.NUMBER, "" + in.integer(), at)
+                : null;
+        Query.Select select = select(distinct);
+        return top == null ? select : new Query.Nested(new Query(List.of(), select, List.of(), top, null, at));
+    }
+
+    private Query.Select select(boolean distinct) {
         boolean asStruct = in.accept("AS", "STRUCT");
         List<Query.Item> items = new ArrayList<>();
         do {
             items.add(item());
-        } while (in.accept(",") && !in.sees("FROM"));
-        Relation from = in.accept("FROM") ? relation() : null;
+        } while (in.accept(",") && !in.sees("FROM") && !in.seesEnd() && !in.sees(")"));
+        if (into != null && in.accept("INTO")) {
+            into.addAll(in.commas(() -> {
+                in.accept(":");
+                return in.anyIdentifier();
+            }));
+        }
+        Relation from = in.accept("FROM") ? relations.hierarchy(relations.joins()) : null;
         Expr where = expressions.after("WHERE");
+        from = from == null ? null : relations.hierarchy(from);
         boolean groupByAll = in.accept("GROUP", "BY", "ALL");
-        List<Expr> groupBy = in.accept("GROUP", "BY") ? in.commas(expressions::expression) : List.of();
+        List<Expr> groupBy = in.accept("GROUP", "BY") ? in.commas(this::groupKey) : List.of();
         Expr having = expressions.after("HAVING");
         return new Query.Select(
                 distinct,
@@ -124,11 +161,21 @@ final class QueryParser {
                 expressions.after("QUALIFY"));
     }
 
-    private Query.Item item() {
+    private Expr groupKey() {
+        Position at = in.at();
+        if (in.accept("GROUPING", "SETS")) {
+            return ExprParser.call(
+                    "GROUPING SETS", at, in.nested(() -> in.parenthesized(() -> in.commas(this::groupKey))));
+        }
+        return in.accept("(", ")") ? new Expr.Tuple(List.of(), at) : expressions.expression();
+    }
+
+    /** A column's text is its name, so only that of anything else is kept. */
+    Query.Item item() {
         Token first = in.peek();
         Expr value = expressions.expression();
-        String text = in.textFrom(first);
-        return new Query.Item(value, aliasName(), text);
+        String text = value instanceof Expr.Column column ? column.name().last() : in.textFrom(first);
+        return new Query.Item(value, relations.aliasName(), text);
     }
 
     List<Query.Order> orderBy() {
@@ -141,89 +188,5 @@ final class QueryParser {
             String nulls = in.acceptAny("NULLS FIRST", "NULLS LAST");
             return new Query.Order(value, descending, nulls == null ? null : Boolean.valueOf(nulls.endsWith("FIRST")));
         });
-    }
-
-    Relation relation() {
-        Relation left = source();
-        for (int joins = 0; ; joins++) {
-            checkChain(joins, "joins");
-            String kind = in.acceptAny(",", "CROSS JOIN", "JOIN", "INNER JOIN", "LEFT", "RIGHT", "FULL");
-            if (kind == null) {
-                return left;
-            }
-            if (Set.of("LEFT", "RIGHT", "FULL").contains(kind)) {
-                in.accept("OUTER");
-                in.expect("JOIN");
-            } else {
-                kind = kind.equals(",") || kind.startsWith("CROSS") ? "CROSS" : "INNER";
-            }
-            Relation right = source();
-            Expr on = kind.equals("CROSS") ? null : expressions.after("ON");
-            left = new Relation.Join(
-                    kind,
-                    left,
-                    right,
-                    on,
-                    on == null && !kind.equals("CROSS") && in.accept("USING") ? in.identifiers() : List.of());
-        }
-    }
-
-    Relation source() {
-        boolean lateral = in.accept("LATERAL");
-        if (in.sees("(")) {
-            return new Relation.Derived(in.parenthesized(this::query), alias());
-        }
-        if (in.sees("VALUES")) {
-            Position at = in.at();
-            return new Relation.Derived(new Query(List.of(), term(), List.of(), null, null, at), alias());
-        }
-        boolean wrapped = in.peek(1).is("(") && in.accept("TABLE");
-        if (!wrapped && !lateral && !in.sees("UNNEST", "(")) {
-            return table();
-        }
-        if (!((wrapped ? in.parenthesized(expressions::reference) : expressions.reference())
-                instanceof Expr.Call call)) {
-            throw in.expected("a table function");
-        }
-        Relation.Alias alias = alias();
-        return new Relation.Generated(
-                call, alias, in.accept("WITH", "OFFSET") ? requireNonNullElse(aliasName(), "offset") : null);
-    }
-
-    Relation.Table table() {
-        Name name = in.name();
-        Relation.AsOf asOf = asOf();
-        Relation.Alias alias = new Relation.Alias(aliasName(), List.of());
-        return new Relation.Table(name, asOf == null ? asOf() : asOf, alias);
-    }
-
-    Relation.@Nullable AsOf asOf() {
-        if (in.accept("FOR", "SYSTEM_TIME", "AS", "OF")) {
-            return new Relation.AsOf("TIMESTAMP", expressions.expression());
-        }
-        if (!in.peek(1).is("(") || !in.accept("AT")) {
-            return null;
-        }
-        return in.parenthesized(() -> {
-            String kind = in.expectAny("TIMESTAMP", "OFFSET", "STATEMENT", "STREAM");
-            in.expect("=>");
-            return new Relation.AsOf(kind, expressions.expression());
-        });
-    }
-
-    private Relation.Alias alias() {
-        String name = aliasName();
-        return new Relation.Alias(name, name != null && in.sees("(") ? in.identifiers() : List.of());
-    }
-
-    private @Nullable String aliasName() {
-        if (in.accept("AS")) {
-            return in.anyIdentifier();
-        }
-        return in.seesIdentifier()
-                        && !(in.sees(Token.Kind.WORD)
-                                && NOT_ALIASES.contains(in.peek().upper()))
-                ? in.identifier()
-                : null;
     }
 }

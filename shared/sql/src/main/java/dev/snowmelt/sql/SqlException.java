@@ -6,7 +6,20 @@ import dev.snowmelt.sql.tree.Position;
 public final class SqlException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    SqlException(Position at, String problem) {
-        super(at + ": " + problem);
+    private final transient Position at;
+    private final String problem;
+
+    public SqlException(Position at, String problem) {
+        super(at + ": " + problem, null, false, false);
+        this.at = at;
+        this.problem = problem;
+    }
+
+    public Position at() {
+        return at;
+    }
+
+    public String problem() {
+        return problem;
     }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.snowmelt.sql.tree.Command;
 import dev.snowmelt.sql.tree.Expr;
 import dev.snowmelt.sql.tree.Name;
+import dev.snowmelt.sql.tree.Position;
 import dev.snowmelt.sql.tree.Query;
+import dev.snowmelt.sql.tree.Script;
 import dev.snowmelt.sql.tree.TypeName;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,8 +21,32 @@ public final class SqlParser {
     private final QueryParser queries;
 
     private SqlParser(String sql, Dialect dialect) {
-        in = new Cursor(sql, dialect);
+        this(new Cursor(sql, dialect));
+    }
+
+    private SqlParser(Cursor in) {
+        this.in = in;
         queries = new QueryParser(in);
+    }
+
+    /** Snowflake's statements and scripts. Only a text, a name or a comment that is never closed makes it throw. */
+    public static Script.Parsed lenient(String sql, Position start) {
+        SqlParser parser = new SqlParser(new Cursor(sql, Dialect.SNOWFLAKE, start));
+        return new Script.Parsed(parser.scripts().steps(), parser.in.comments());
+    }
+
+    /** The body of a function in SQL, or a default: an expression or a query, as the one step of a script. */
+    public static Script.Parsed value(String sql, Position start) {
+        SqlParser parser = new SqlParser(new Cursor(sql, Dialect.SNOWFLAKE, start));
+        Expr value = parser.queries.expressions().argument();
+        parser.in.accept(";");
+        return new Script.Parsed(
+                List.of(new Script.Step(start, sql, new Script.Return(parser.whole(value), false))),
+                parser.in.comments());
+    }
+
+    private ScriptParser scripts() {
+        return new ScriptParser(in, queries, this::command);
     }
 
     public static List<Command> script(String sql, Dialect dialect) {
@@ -88,8 +114,8 @@ public final class SqlParser {
             case "DELETE" -> dml.delete();
             case "TRUNCATE" -> dml.truncate();
             case "MERGE" -> dml.merge();
-            case "CREATE" -> new DdlParser(in, queries).create();
-            case "DROP" -> new DdlParser(in, queries).drop();
+            case "CREATE" -> new DdlParser(in, queries, scripts()).create();
+            case "DROP" -> new DdlParser(in, queries, scripts()).drop();
             case "ALTER" -> new AlterParser(in, queries.expressions()).alter();
             case "GRANT", "REVOKE" -> account.grant(first.is("REVOKE"));
             case "SHOW" -> account.show();

@@ -3,8 +3,11 @@ package dev.snowmelt.sql;
 import dev.snowmelt.sql.tree.Position;
 import java.util.Locale;
 
-/** @param text a word as written, or a literal's or a quoted name's value */
-record Token(Kind kind, String text, Position at, int start, int end) {
+/**
+ * @param text a word as written, or a literal's or a quoted name's value
+ * @param key a word in upper case, or a symbol; empty for anything else
+ */
+record Token(Kind kind, String text, String key, Position at, int start, int end) {
     enum Kind {
         WORD,
         QUOTED,
@@ -18,10 +21,10 @@ record Token(Kind kind, String text, Position at, int start, int end) {
     }
 
     boolean is(String keywordOrSymbol) {
-        return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(keywordOrSymbol);
+        return key.equals(keywordOrSymbol);
     }
 
     String upper() {
-        return text.toUpperCase(Locale.ROOT);
+        return key.isEmpty() ? text.toUpperCase(Locale.ROOT) : key;
     }
 }

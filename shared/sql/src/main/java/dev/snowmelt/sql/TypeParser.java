@@ -40,7 +40,7 @@ final class TypeParser {
                 } while (in.accept(","));
                 in.expect(")");
             }
-            String zone = name.equals("TIMESTAMP")
+            String zone = name.equals("TIMESTAMP") && (in.sees("WITH") || in.sees("WITHOUT"))
                     ? in.acceptAny("WITH TIME ZONE", "WITH LOCAL TIME ZONE", "WITHOUT TIME ZONE")
                     : null;
             return new TypeName(
@@ -52,6 +52,9 @@ final class TypeParser {
     }
 
     private void parameter(String name, List<Integer> sizes, List<TypeName> elements) {
+        if (in.sees(")") && sizes.isEmpty() && elements.isEmpty()) {
+            return;
+        }
         if (in.sees(Token.Kind.NUMBER)) {
             sizes.add(in.integer());
             return;

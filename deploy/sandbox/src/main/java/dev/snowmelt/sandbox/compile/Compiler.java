@@ -57,7 +57,7 @@ public final class Compiler {
                             Failure.Kind.IDENTIFIER, column.at() + ": invalid identifier '" + column.name() + "'"));
         } else if (expression instanceof Expr.Literal literal) {
             return literal(literal);
-        } else if (expression instanceof Expr.Call call) {
+        } else if (expression instanceof Expr.Call call && call.modifier().isEmpty()) {
             Arguments arguments = new Arguments(call, scope, this);
             return rules.call(arguments)
                     .or(() -> CommonFunctions.call(arguments))

@@ -69,6 +69,9 @@ final class Queries {
                     .toList()));
         }
         Query.SetOperation operation = (Query.SetOperation) body;
+        if (operation.operator().endsWith("BY NAME")) {
+            throw Failure.unsupported(operation.operator());
+        }
         List<Rel> operands = operation.operands().stream()
                 .map(operand -> body(operand, scope))
                 .toList();
@@ -240,7 +243,11 @@ final class Queries {
                     compiler.rules().generated(generated, new Arguments(generated.call(), scope, compiler)),
                     generated.alias().name());
         }
-        return join((Relation.Join) relation, scope);
+        if (relation instanceof Relation.Join join) {
+            return join(join, scope);
+        }
+        throw Failure.unsupported(
+                "this kind of FROM clause (" + relation.getClass().getSimpleName() + ")");
     }
 
     From source(Rel rows, @Nullable String name) {

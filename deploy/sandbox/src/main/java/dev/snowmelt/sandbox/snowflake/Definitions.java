@@ -289,6 +289,12 @@ final class Definitions {
                         create.bodyText()));
     }
 
+    void createCode(Ddl.CreateFunction create) {
+        ObjectName name = session.resolve(create.header().name());
+        account.schema(name.database(), name.schema());
+        put(name.key(), create.header(), SchemaText.Code.of(name, create));
+    }
+
     void createObject(Ddl.CreateObject create) {
         Ddl.Header header = create.header();
         ObjectName name = session.resolve(header.name());
@@ -296,6 +302,7 @@ final class Definitions {
             case "ROLE", "DATABASE ROLE" -> put(name.name(), header, new Roles.Role(name.name(), List.of()));
             case "TAG" -> put(name.key(), header, new Account.Tag(name, null));
             case "STAGE" -> put(name.key(), header, stage(name, create.options()));
+            case "SEQUENCE" -> throw Failure.unsupported("sequences");
             default -> {
                 List<String> schema = create.kind().equals("DATABASE")
                         ? List.of(name.name(), "PUBLIC")
@@ -350,6 +357,8 @@ final class Definitions {
             case "STREAM" -> Account.SnowStream.class;
             case "STAGE" -> Account.Stage.class;
             case "TAG" -> Account.Tag.class;
+            case "FUNCTION", "PROCEDURE" -> SchemaText.Code.class;
+            case "SEQUENCE" -> throw Failure.unsupported("sequences");
             case "MASKING POLICY", "ROW ACCESS POLICY" -> Account.Policy.class;
             case "DATABASE" -> throw Failure.unsupported("DROP DATABASE");
             default -> SnowTable.class;

@@ -63,6 +63,16 @@ final class Listings {
                 tables(show, table -> table.kind() == SnowTable.Kind.VIEW);
             case "OBJECTS", "OBJECTS IN SCHEMA" -> tables(show, table -> true);
             case "STREAMS", "STREAMS IN SCHEMA", "STREAMS IN ACCOUNT" -> streams(show);
+            case "STAGES IN SCHEMA" ->
+                Result.ofTexts(
+                        List.of("name", "database_name", "schema_name"),
+                        account.ledger()
+                                .all(Account.Stage.class, keyPrefix(show))
+                                .map(stage -> Result.row(
+                                        stage.name().name(),
+                                        stage.name().database(),
+                                        stage.name().schema()))
+                                .toList());
             case "SCHEMAS", "SCHEMAS IN DATABASE" -> schemas(show, scope == null ? session.database : scope.last());
             case "TRANSACTIONS", "TRANSACTIONS IN ACCOUNT" ->
                 transactions(show.what().endsWith("ACCOUNT"));

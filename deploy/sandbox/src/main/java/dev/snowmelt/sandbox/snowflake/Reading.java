@@ -48,6 +48,7 @@ final class Reading implements SnowflakeRules.Environment {
     private final List<Heap> heaps = new ArrayList<>();
     private final List<Heap> scans = new ArrayList<>();
     private final Set<ObjectName> tablesRead = new LinkedHashSet<>();
+    private final Set<ObjectName> named = new LinkedHashSet<>();
 
     /** Views and policies read with their owner's rights, in their own schema. */
     private final Deque<SnowTable> views = new ArrayDeque<>();
@@ -82,12 +83,23 @@ final class Reading implements SnowflakeRules.Environment {
         return tablesRead;
     }
 
-    /** Gives a catalog view's times and documents their types, by the ends of the columns' names. */
+    /** The tables and views that the statement itself names. */
+    Set<ObjectName> named() {
+        return named;
+    }
+
+    /** Gives a catalog view's times, numbers and documents their types, by the columns' names. */
     Rel typed(Rel texts) {
         return texts.map(column -> {
             String typed = column.name().endsWith("_TIME")
                     ? "C::TIMESTAMP_LTZ"
-                    : column.name().endsWith("_ACCESSED") ? "PARSE_JSON(C)" : "C";
+                    : column.name().contains("OBJECTS_")
+                            ? "PARSE_JSON(C)"
+                            : column.name().contains("BYTES")
+                                    ? "C::INT"
+                                    : column.name().startsWith("CREDITS")
+                                            ? "C::FLOAT"
+                                            : column.name().equals("DELETED") ? "C::BOOLEAN" : "C";
             Scope scope = rules.rootScope()
                     .inner(List.of(new Scope.Source(null, List.of(new Rel.Output("C", column.value())))));
             return new Rel.Output(column.name(), compiler.value(SqlParser.expression(typed, Dialect.SNOWFLAKE), scope));
@@ -140,13 +152,16 @@ final class Reading implements SnowflakeRules.Environment {
             return new InformationSchema(account, session, this).view(name);
         }
         if (name.database().equals("SNOWFLAKE") && name.schema().equals("ACCOUNT_USAGE")) {
-            return account.usage().view(name.name(), this);
+            return account.usage().view(name.name(), account, this);
         }
         Optional<Account.SnowStream> stream = account.ledger().get(Account.SnowStream.class, name.key());
         if (stream.isPresent()) {
             return changes(stream.get(), role);
         }
         SnowTable table = account.table(name, role, "SELECT");
+        if (view == null) {
+            named.add(name);
+        }
         if (table.query() != null) {
             return guarded(table, view(table));
         }

@@ -69,7 +69,7 @@ final class Routines {
                 seconds(Options.text(create.options(), "SCHEDULE", "")),
                 after,
                 create.condition(),
-                create.body());
+                create.body().text());
         if (create.header().orReplace()
                 || account.ledger().get(Routine.class, routine.key()).isPresent()) {
             throw Failure.unsupported("replacing a task or a pipe; drop it first");

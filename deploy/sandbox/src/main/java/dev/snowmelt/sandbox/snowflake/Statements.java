@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 
@@ -87,7 +88,14 @@ final class Statements {
             if (!reading.heaps().isEmpty() || command instanceof Dml) {
                 hooks.count("snowflake warehouse statements", 1);
                 hooks.count("snowflake bytes scanned", reading.bytesScanned());
-                account.usage().record(queryId, session, reading);
+                account.usage()
+                        .record(
+                                queryId,
+                                session,
+                                reading,
+                                command instanceof Dml dml
+                                        ? Set.of(session.resolve(dml.target().name()))
+                                        : Set.of());
             }
             if (command instanceof Dml || command instanceof Command.Unload) {
                 if (own == null) {
@@ -156,6 +164,8 @@ final class Statements {
             definitions.createStream(create);
         } else if (command instanceof Ddl.CreatePolicy create) {
             definitions.createPolicy(create);
+        } else if (command instanceof Ddl.CreateFunction create) {
+            definitions.createCode(create);
         } else if (command instanceof Ddl.CreateObject create) {
             definitions.createObject(create);
         } else if (command instanceof Ddl.Drop drop) {

@@ -8,6 +8,8 @@ import dev.snowmelt.sandbox.snowflake.sql.SnowflakeTypes;
 import dev.snowmelt.sandbox.store.Duck;
 import dev.snowmelt.sandbox.store.Heap;
 import dev.snowmelt.sandbox.store.Type;
+import dev.snowmelt.sql.Dialect;
+import dev.snowmelt.sql.SqlParser;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -60,7 +62,12 @@ final class SystemFunctions {
                         + "\"}");
             // A statement cannot be stopped here, which a caller must allow for in Snowflake too.
             case "SYSTEM$CANCEL_QUERY" -> Val.text("Identified SQL statement is not currently executing.");
-            case "GET_DDL" -> Val.text(ddl(account.table(session.resolve(call.constant(1)), session.role)));
+            case "GET_DDL" ->
+                Val.text(
+                        call.constant(0).equalsIgnoreCase("SCHEMA")
+                                ? new SchemaText(account, session, this::ddl)
+                                        .of(session.resolveSchema(SqlParser.name(call.constant(1), Dialect.SNOWFLAKE)))
+                                : ddl(account.table(session.resolve(call.constant(1)), session.role)));
             default -> null;
         };
     }
@@ -102,14 +109,15 @@ final class SystemFunctions {
                         : " WITH " + guard.kind() + " " + (owns ? guard.name() : "#UNKNOWN_POLICY"))
                 .collect(joining());
         if (table.query() != null) {
-            return "create or replace view " + table.name() + guardsOn.apply(List.of()) + " as " + table.query() + ";";
+            return "create or replace " + (table.kind() == SnowTable.Kind.DYNAMIC ? "dynamic table " : "view ")
+                    + SchemaText.quoted(table.name()) + guardsOn.apply(List.of()) + " as " + table.query() + ";";
         }
         return account.heap(table).columns().stream()
                 .map(column -> "\t\"" + column.name().replace("\"", "\"\"") + "\" " + column.declared()
                         + guardsOn.apply(List.of(column.name())))
                 .collect(joining(
                         ",\n",
-                        "create or replace TABLE " + table.name() + " (\n",
+                        "create or replace TABLE " + SchemaText.quoted(table.name()) + " (\n",
                         "\n)" + guardsOn.apply(List.of()) + ";"));
     }
 }

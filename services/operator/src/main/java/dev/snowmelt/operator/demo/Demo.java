@@ -9,6 +9,7 @@ import dev.snowmelt.model.ports.Console;
 import dev.snowmelt.operator.Exit;
 import dev.snowmelt.operator.Main;
 import dev.snowmelt.operator.host.LocalStack;
+import dev.snowmelt.operator.translate.ReviewQueue;
 import dev.snowmelt.operator.view.CutoverReport;
 import dev.snowmelt.operator.view.Progress;
 import dev.snowmelt.operator.view.Rows;
@@ -16,8 +17,11 @@ import dev.snowmelt.operator.view.StatusReport;
 import dev.snowmelt.operator.view.Terminal;
 import dev.snowmelt.sql.Dialect;
 import dev.snowmelt.sql.SqlParser;
+import dev.snowmelt.sql.translate.Translator;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +55,7 @@ public final class Demo {
                     + " transactions so far.");
             command(Exit.DONE, "sync");
             corruptAndMend();
+            carrySqlOver();
             cutOver(writer);
             checkOrders(writer);
         }
@@ -67,6 +72,31 @@ public final class Demo {
         command(Exit.DONE, "sql", "target", "UPDATE PRODUCTS SET PRICE = PRICE + NUMERIC '0.01' WHERE ID = 4242");
         command(Exit.DIFFERS_OR_REFUSED, "reconcile", "--show");
         command(Exit.DONE, "repair", "--execute");
+    }
+
+    private void carrySqlOver() throws IOException {
+        Path inventory = stack.file().resolveSibling("inventory");
+        Path translated = stack.file().resolveSibling("translated");
+        chapter("The SQL around the data.");
+        command(Exit.DONE, "inventory", "--out", inventory.toString());
+        chapter(
+                "It is translated, and each view's query runs on both warehouses. Only the task's schedule is left to a person.");
+        command(
+                Exit.DIFFERS_OR_REFUSED,
+                "translate",
+                inventory.resolve("sql").toString(),
+                "--verify",
+                "--out",
+                translated.toString());
+        List<String> open = Files.readAllLines(translated.resolve(ReviewQueue.FILE)).stream()
+                .filter(line -> line.matches("\"(review|refused)\".*"))
+                .toList();
+        if (open.size() != 1 || !open.get(0).contains(Translator.TASK_NEEDS_CALLER)) {
+            throw new Exit.Stop(Exit.DIFFERS_OR_REFUSED, "The demo failed: the review queue has " + open + ".");
+        }
+        terminal.say("\n"
+                + Files.readString(translated.resolve("SANDBOX/PUBLIC/BEST_SELLERS.sql"))
+                        .strip());
     }
 
     private void cutOver(Shopkeeper writer) {

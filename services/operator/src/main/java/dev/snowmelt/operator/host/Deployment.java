@@ -74,6 +74,10 @@ public final class Deployment implements AutoCloseable {
         return new SecretManagerVersions(migration().target());
     }
 
+    public MigrationService migrationService() {
+        return new MigrationService(migration(), storage("operator"), credentials.get());
+    }
+
     public Courier courier() {
         return new Couriers(Secrets::read, Clock.systemUTC());
     }
@@ -94,7 +98,8 @@ public final class Deployment implements AutoCloseable {
                 TargetName.of(firstTable(), migration().options(firstTable())).dataset());
     }
 
-    private TableName firstTable() {
+    /** Only its database and its schema mean anything. */
+    public TableName firstTable() {
         TablePattern first = migration().tables().get(0);
         return new TableName(
                 first.database().resolved(),

@@ -152,7 +152,10 @@ public final class LocalStack implements AutoCloseable {
                 Sandbox.url(sandbox.ports().pubsub()),
                 kept.target().endpoints() == null || kept.target().endpoints().secretmanager() == null
                         ? null
-                        : Sandbox.url(sandbox.ports().storage()));
+                        : Sandbox.url(sandbox.ports().storage()),
+                kept.target().endpoints() == null
+                        ? null
+                        : kept.target().endpoints().bigquerymigration());
         if (!kept.source().url().equals(Sandbox.url(sandbox.ports().snowflake()))
                 || !ours.equals(kept.target().endpoints())) {
             throw new InvalidMigrationFile(file

@@ -9,6 +9,9 @@ public interface Console extends AutoCloseable {
     interface Output {
         void columns(List<String> names);
 
+        /** Snowflake's names for the columns' types. BigQuery's are not told. */
+        default void types(List<String> names) {}
+
         void row(List<@Nullable String> values);
     }
 

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement. */
 public sealed interface Command
-        permits Dml,
+        permits Script,
+                Dml,
                 Ddl,
                 Command.Select,
                 Command.Grant,

@@ -10,6 +10,7 @@ public sealed interface Ddl extends Command {
     /** @param modifiers words such as TRANSIENT, TEMP and SECURE */
     record Header(Name name, boolean orReplace, boolean ifNotExists, Set<String> modifiers) {}
 
+    /** @param type named "" where a query gives it */
     record ColumnDef(
             String name,
             TypeName type,
@@ -17,7 +18,8 @@ public sealed interface Ddl extends Command {
             @Nullable String collation,
             @Nullable String defaultText,
             boolean identity,
-            List<Guard> guards) {}
+            List<Guard> guards,
+            @Nullable String comment) {}
 
     /** @param kind MASKING POLICY, ROW ACCESS POLICY or TAG */
     record Guard(String kind, Name name, List<String> columns) {}
@@ -39,8 +41,28 @@ public sealed interface Ddl extends Command {
             @Nullable Name like)
             implements Ddl {}
 
-    /** Also a dynamic table, whose modifiers say so. */
-    record CreateView(Header header, List<String> columns, Query query, String queryText) implements Ddl {}
+    /** Also a dynamic table or a materialized view, whose modifiers say so. The layout has its columns' guards too. */
+    record CreateView(Header header, List<String> columns, Layout layout, Query query, String queryText)
+            implements Ddl {}
+
+    /** Code that is parsed when it is needed, since it may be in another language. */
+    record Body(String text, Position at) {}
+
+    /**
+     * @param kind FUNCTION or PROCEDURE
+     * @param returns named TABLE for one that returns {@code table}
+     * @param strict it gives NULL if any argument is
+     */
+    record CreateFunction(
+            String kind,
+            Header header,
+            List<ColumnDef> parameters,
+            TypeName returns,
+            List<ColumnDef> table,
+            String language,
+            boolean strict,
+            Body body)
+            implements Ddl {}
 
     record CreateStream(Header header, Name table, Relation.@Nullable AsOf at, Map<String, Expr> options)
             implements Ddl {}
@@ -58,7 +80,7 @@ public sealed interface Ddl extends Command {
             Map<String, Expr> options,
             List<Name> after,
             @Nullable String condition,
-            String body)
+            Body body)
             implements Ddl {}
 
     /** A schema, database, role, stage or tag: anything that has only options. */

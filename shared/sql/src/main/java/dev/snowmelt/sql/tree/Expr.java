@@ -28,7 +28,28 @@ public sealed interface Expr {
 
     record Star(@Nullable String table, List<String> except, Position at) implements Expr {}
 
-    /** A system variable, such as {@code @@row_count}. */
+    /** A star with REPLACE, RENAME or ILIKE. */
+    record Reshaped(
+            Star star,
+            List<Query.Item> replaced,
+            Map<String, String> renamed,
+            @Nullable String like) implements Expr {
+        @Override
+        public Position at() {
+            return star.at();
+        }
+    }
+
+    /** A comparison or a LIKE with ANY or ALL of a {@link Tuple} or a {@link Subquery}. */
+    record Quantified(
+            String operator,
+            boolean all,
+            Expr value,
+            Expr others,
+            @Nullable Expr escape,
+            Position at) implements Expr {}
+
+    /** GoogleSQL's {@code @@row_count} without its sigil, or Snowflake's {@code :X}, {@code $X} or {@code ?} with it. */
     record Variable(String name, Position at) implements Expr {}
 
     /** NOT, -, IS NULL, IS TRUE or IS FALSE. A negated test is the test inside a NOT. */
@@ -56,12 +77,15 @@ public sealed interface Expr {
     /** @param frame the window frame as written, in upper case, or empty */
     record Window(List<Expr> partitionBy, List<Query.Order> orderBy, String frame) {}
 
+    /** @param modifier IGNORE NULLS, FROM LAST, or empty */
     record Call(
             Name function,
             List<Expr> arguments,
             boolean distinct,
             List<Query.Order> orderBy,
-            @Nullable Window over) implements Expr {
+            @Nullable Window over,
+            String modifier)
+            implements Expr {
         @Override
         public Position at() {
             return function.at();

@@ -4,6 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a node starts, counted from 1. All positions are equal, so that trees compare by their content. */
 public record Position(int line, int column) {
+    public static final Position START = new Position(1, 1);
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Position;

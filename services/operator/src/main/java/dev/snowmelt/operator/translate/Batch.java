@@ -1,0 +1,65 @@
+package dev.snowmelt.operator.translate;
+
+import dev.snowmelt.sql.translate.Catalog;
+import dev.snowmelt.sql.translate.Finding;
+import dev.snowmelt.sql.translate.Translation;
+import dev.snowmelt.sql.translate.Translator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Translates inputs side by side, each knowing the tables and functions that the scripts among them define. */
+public final class Batch {
+    private static final Pattern DEFINES = Pattern.compile("(?i)\\b(?:TABLE|FUNCTION|STREAM)\\b");
+    private static final Pattern SETTING = Pattern.compile(
+            "(?m)^[ \\t-]*+\\+?(transient|snowflake_\\w+|query_tag|secure|copy_grants|(?:pre|post)[-_]hook|on-run-\\w+|data_type|database):");
+
+    private Batch() {}
+
+    public static void learn(Catalog catalog, List<SqlFile> files) {
+        files.parallelStream()
+                .filter(file -> file.kind() == SqlFile.Kind.SCRIPT
+                        && DEFINES.matcher(file.text()).find())
+                .forEach(file -> catalog.learn(file.text()));
+    }
+
+    public static List<Translation> translate(Translator translator, List<SqlFile> files) {
+        if (files.size() > 1) {
+            learn(translator.catalog(), files);
+        }
+        return files.parallelStream().map(file -> translate(translator, file)).toList();
+    }
+
+    private static Translation translate(Translator translator, SqlFile file) {
+        if (file.fault() != null) {
+            return Translation.of(
+                    "",
+                    List.of(new Finding(
+                            Finding.Severity.REFUSED, 1, 1, file.fault(), "Correct that, and run it again.")));
+        }
+        return switch (file.kind()) {
+            case SCRIPT, RECORD -> translator.translate(file.text());
+            case DBT_MODEL -> translator.translateModel(file.text());
+            case DBT_MACRO -> kept(file, 1, "A macro is left as it was.", "Translate the SQL that it writes.");
+            case DBT_OTHER -> other(file);
+        };
+    }
+
+    private static Translation other(SqlFile file) {
+        if (file.name().endsWith(".py")) {
+            return kept(file, 1, "A Python model is left as it was.", "Port it from Snowpark to BigQuery DataFrames.");
+        }
+        Matcher setting = SETTING.matcher(file.name().matches(".*\\.ya?ml") ? file.text() : "");
+        return setting.find()
+                ? kept(
+                        file,
+                        (int) file.text().substring(0, setting.end()).lines().count(),
+                        "It sets " + setting.group(1) + ", which is Snowflake's or holds its names.",
+                        "See dbt-bigquery's configs.")
+                : Translation.of(file.text(), List.of());
+    }
+
+    private static Translation kept(SqlFile file, int line, String message, String advice) {
+        return Translation.of(file.text(), List.of(new Finding(Finding.Severity.REVIEW, line, 1, message, advice)));
+    }
+}
