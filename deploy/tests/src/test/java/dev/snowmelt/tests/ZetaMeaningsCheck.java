@@ -88,7 +88,7 @@ class ZetaMeaningsCheck {
                                 ? Json.text(spell(element))
                                 : spell(element))
                         .collect(joining(",", "[", "]"));
-            default -> value.toString();
+            default -> "a " + value.getType();
         };
     }
 

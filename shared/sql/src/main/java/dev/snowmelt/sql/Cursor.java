@@ -332,10 +332,11 @@ final class Cursor {
         return textFrom(first);
     }
 
+    /** It does not quote a text, which may be a password. */
     SqlException expected(String what) {
         Token found = peek();
         String text = sql.substring(found.start(), Math.min(found.end(), found.start() + 40));
         return new SqlException(
-                found.at(), "expected " + what + ", but found " + (found.kind() == Token.Kind.END ? "the end" : text));
+                found.at(), "expected " + what + ", but found " + (found.kind() == Token.Kind.END ? "the end" : found.kind() == Token.Kind.STRING ? "a text in quotes" : text));
     }
 }

@@ -1,5 +1,7 @@
 package dev.snowmelt.operator.demo;
 
+import java.nio.file.StandardOpenOption;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -28,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the story with the commands that a user would type. Any step that goes another way ends it with a failure. */
 public final class Demo {
+    private static final List<String> VIEWS = List.of("BEST_SELLERS", "POPULAR_PAGES");
+
     private final LocalStack stack;
     private final Terminal terminal;
     private int chapter;
@@ -94,9 +98,12 @@ public final class Demo {
         if (open.size() != 1 || !open.get(0).contains(Translator.TASK_NEEDS_CALLER)) {
             throw new Exit.Stop(Exit.DIFFERS_OR_REFUSED, "The demo failed: the review queue has " + open + ".");
         }
-        terminal.say("\n"
-                + Files.readString(translated.resolve("SANDBOX/PUBLIC/BEST_SELLERS.sql"))
-                        .strip());
+        for (String view : VIEWS) {
+            command(Exit.DONE, "sql", "target", "-f", translated.resolve("SANDBOX/PUBLIC/" + view + ".sql").toString());
+        }
+        terminal.say("\n" + Files.readString(translated.resolve("SANDBOX/PUBLIC/" + VIEWS.get(0) + ".sql")).strip());
+        terminal.say("\nThe views are in BigQuery now, so the migration file tells the cutover to ignore Snowflake's.");
+        Files.writeString(stack.file(), "cutover: {ignore: " + VIEWS + "}\n", StandardOpenOption.APPEND);
     }
 
     private void cutOver(Shopkeeper writer) {

@@ -153,7 +153,7 @@ public record InventoryReport(Inventory inventory, LocalDate today) {
                                 List.of()),
                         new Page.Section(
                                 "Unused",
-                                "Nobody has read these in the days that were looked at.",
+                                "Nobody has read or written these in the days that were looked at.",
                                 table(
                                         List.of("Name", "Kind", "Bytes"),
                                         inventory.objects().stream()

@@ -1,5 +1,8 @@
 package dev.snowmelt.operator.translate;
 
+import java.util.Locale;
+import java.util.stream.Stream;
+
 import dev.snowmelt.sql.translate.Catalog;
 import dev.snowmelt.sql.translate.Finding;
 import dev.snowmelt.sql.translate.Translation;
@@ -10,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** Translates inputs side by side, each knowing the tables and functions that the scripts among them define. */
 public final class Batch {
-    private static final Pattern DEFINES = Pattern.compile("(?i)\\b(?:TABLE|FUNCTION|STREAM)\\b");
+    
     private static final Pattern SETTING = Pattern.compile(
             "(?m)^[ \\t-]*+\\+?(transient|snowflake_\\w+|query_tag|secure|copy_grants|(?:pre|post)[-_]hook|on-run-\\w+|data_type|database):");
 
@@ -19,8 +22,13 @@ public final class Batch {
     public static void learn(Catalog catalog, List<SqlFile> files) {
         files.parallelStream()
                 .filter(file -> file.kind() == SqlFile.Kind.SCRIPT
-                        && DEFINES.matcher(file.text()).find())
+                        && mayDefine(file.text().toUpperCase(Locale.ROOT)))
                 .forEach(file -> catalog.learn(file.text()));
+    }
+
+    /** Spares most scripts a second parse. */
+    private static boolean mayDefine(String text) {
+        return text.contains("CREATE") && Stream.of("TABLE", "FUNCTION", "STREAM").anyMatch(text::contains);
     }
 
     public static List<Translation> translate(Translator translator, List<SqlFile> files) {

@@ -4,6 +4,7 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
 import java.io.IOException;
 import java.io.StringWriter;
+import com.google.common.base.CharMatcher;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -13,6 +14,8 @@ public final class Spreadsheet {
     /** Where a cell starts with a sign. Some locales also start a cell at a semicolon. */
     private static final Pattern FORMULA = Pattern.compile("(?:^|(?<=[;\\t\\n]))(?=\\s{0,99}+[=+@-])");
 
+    private static final CharMatcher SIGNS = CharMatcher.anyOf("=+@-").precomputed();
+
     private Spreadsheet() {}
 
     /** The byte order mark tells Excel that it is UTF-8. */
@@ -21,7 +24,7 @@ public final class Spreadsheet {
         try (CsvWriter csv =
                 CsvWriter.builder().quoteStrategy(QuoteStrategies.ALWAYS).build(text)) {
             rows.forEach(row -> csv.writeRecord(row.stream()
-                    .map(cell -> FORMULA.matcher(cell).replaceAll("'"))
+                    .map(cell -> SIGNS.matchesAnyOf(cell) ? FORMULA.matcher(cell).replaceAll("'") : cell)
                     .toList()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -60,7 +60,7 @@ final class Work {
 
     void assume(String message, String advice) {
         if (findings.stream().noneMatch(finding -> finding.message().equals(message))) {
-            findings.add(new Finding(Finding.Severity.ASSUMED, at.line(), at.column(), Secrets.hide(message), advice));
+            findings.add(new Finding(Finding.Severity.ASSUMED, at.line(), at.column(), message, advice));
         }
     }
 
@@ -72,7 +72,7 @@ final class Work {
 
     /** Gives what stands in the place of an expression that is not translated: it fails when it runs. */
     Sql review(String message, String advice) {
-        findings.add(new Finding(Finding.Severity.REVIEW, at.line(), at.column(), Secrets.hide(message), advice));
+        findings.add(new Finding(Finding.Severity.REVIEW, at.line(), at.column(), message, advice));
         return Sql.atom("ERROR('Review line " + at.line() + " of the Snowflake SQL')", Type.UNKNOWN);
     }
 
@@ -117,7 +117,7 @@ final class Work {
             return "METADATA_ACTION";
         }
         if (!Spelling.isPlain(name) && (name.isEmpty() || ILLEGAL.matcher(name).find())) {
-            review("BigQuery cannot have a column named " + name + ".", "Rename it, here and wherever it is read.");
+            review("BigQuery cannot have a column named " + Secrets.hide(name) + ".", "Rename it, here and wherever it is read.");
         }
         return Spelling.name(name);
     }
