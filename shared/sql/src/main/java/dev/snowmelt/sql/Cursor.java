@@ -337,6 +337,10 @@ final class Cursor {
         Token found = peek();
         String text = sql.substring(found.start(), Math.min(found.end(), found.start() + 40));
         return new SqlException(
-                found.at(), "expected " + what + ", but found " + (found.kind() == Token.Kind.END ? "the end" : found.kind() == Token.Kind.STRING ? "a text in quotes" : text));
+                found.at(),
+                "expected " + what + ", but found "
+                        + (found.kind() == Token.Kind.END
+                                ? "the end"
+                                : found.kind() == Token.Kind.STRING ? "a text in quotes" : text));
     }
 }

@@ -4,14 +4,12 @@ import dev.snowmelt.sql.tree.Expr;
 import dev.snowmelt.sql.tree.Name;
 import dev.snowmelt.sql.tree.Position;
 import dev.snowmelt.sql.tree.Query;
-import dev.snowmelt.sql.tree.TypeName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Expressions, by precedence climbing. */
@@ -20,8 +18,8 @@ final class ExprParser {
     static final int MAX_CHAIN = 1_000;
 
     private static final int NOT = 3;
-    private static final int COMPARISON = 4;
-    private static final int SIGN = 7;
+    static final int COMPARISON = 4;
+    static final int SIGN = 7;
     private static final Map<String, Integer> PRECEDENCE = Map.ofEntries(
             Map.entry("OR", 1),
             Map.entry("AND", 2),
@@ -42,17 +40,6 @@ final class ExprParser {
 
     /** Reserved words that are also functions. */
     private static final Set<String> FUNCTION_WORDS = Set.of("LEFT", "RIGHT", "LIKE", "ILIKE", "RLIKE");
-
-    private static final Set<String> TYPED_LITERALS =
-            Set.of("DATE", "TIME", "TIMESTAMP", "DATETIME", "NUMERIC", "BIGNUMERIC", "JSON");
-    private static final Set<String> BARE_FUNCTIONS = Set.of(
-            "CURRENT_DATE",
-            "CURRENT_TIME",
-            "CURRENT_TIMESTAMP",
-            "CURRENT_DATETIME",
-            "CURRENT_USER",
-            "LOCALTIME",
-            "LOCALTIMESTAMP");
 
     private final Cursor in;
     private final QueryParser queries;
@@ -98,7 +85,7 @@ final class ExprParser {
     }
 
     /** An expression whose operators all bind tighter than this. */
-    private Expr above(int floor) {
+    Expr above(int floor) {
         return in.nested(() -> {
             Expr left = prefixed();
             for (int length = 0; ; length++) {
@@ -239,7 +226,7 @@ final class ExprParser {
         }
     }
 
-    private Expr primary() {
+    Expr primary() {
         Token token = in.peek();
         Position at = token.at();
         return switch (token.kind()) {
@@ -248,7 +235,7 @@ final class ExprParser {
             case BYTES -> new Expr.Literal(Expr.LiteralKind.BYTES, in.next().text(), at);
             case VARIABLE -> new Expr.Variable(in.next().text(), at);
             case SYMBOL -> in.isSnowflake() && (token.is(":") || token.is("?")) ? bound(at) : bracketed(at);
-            case WORD -> keyword(token);
+            case WORD -> new KeywordParser(in, queries, this, types).parse(token);
             case QUOTED -> reference();
             case STAGE, END -> throw in.expected("an expression");
         };
@@ -306,81 +293,6 @@ final class ExprParser {
             return calls.star(null, at);
         }
         throw in.expected("an expression");
-    }
-
-    private Expr keyword(Token token) {
-        Position at = token.at();
-        String word = token.upper();
-        boolean called = in.peek(1).is("(");
-        if (in.acceptAny("NULL", "TRUE", "FALSE") != null) {
-            return new Expr.Literal(word.equals("NULL") ? Expr.LiteralKind.NULL : Expr.LiteralKind.BOOLEAN, word, at);
-        }
-        if (in.accept("CASE")) {
-            return caseOf(at);
-        }
-        if (called && in.acceptAny("CAST", "TRY_CAST", "SAFE_CAST") != null) {
-            return in.parenthesized(() -> {
-                Expr value = expression();
-                in.expect("AS");
-                return new Expr.Cast(value, types.type(), !word.equals("CAST"), at);
-            });
-        }
-        if (word.charAt(0) == '$' && word.length() > 1 && !Character.isDigit(word.charAt(1))) {
-            return new Expr.Variable(in.next().key(), at);
-        }
-        if (called && in.accept("POSITION")) {
-            return in.parenthesized(() -> {
-                Expr sought = above(COMPARISON);
-                in.expectAny("IN", ",");
-                return call(
-                        word,
-                        at,
-                        Stream.concat(Stream.of(sought), in.commas(this::expression).stream())
-                                .toList());
-            });
-        }
-        if (called && in.acceptAny("EXISTS", "ARRAY") != null) {
-            return new Expr.Subquery(Expr.SubqueryKind.valueOf(word), in.parenthesized(queries::query), at);
-        }
-        if (called && in.accept("EXTRACT")) {
-            return in.parenthesized(() -> {
-                Expr part = in.nested(this::primary);
-                in.expectAny("FROM", ",");
-                return call("DATE_PART", at, List.of(part, expression()));
-            });
-        }
-        if (word.equals("INTERVAL") && (!in.isSnowflake() || in.peek(1).kind() == Token.Kind.STRING)) {
-            in.next();
-            return new Expr.Interval(
-                    above(COMPARISON + (in.isSnowflake() ? SIGN : 0)),
-                    in.isSnowflake()
-                            ? in.acceptAny("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND")
-                            : in.next().upper(),
-                    at);
-        }
-        if (in.peek(1).kind() == Token.Kind.STRING
-                && (TYPED_LITERALS.contains(word) || word.startsWith("TIMESTAMP_"))) {
-            TypeName type = types.type();
-            return new Expr.Cast(primary(), type, false, at);
-        }
-        if (!called && BARE_FUNCTIONS.contains(word)) {
-            return call(in.next().upper(), at, List.of());
-        }
-        return reference();
-    }
-
-    private Expr caseOf(Position at) {
-        Expr operand = in.sees("WHEN") ? null : expression();
-        List<Expr.When> whens = new ArrayList<>();
-        do {
-            in.expect("WHEN");
-            Expr condition = expression();
-            in.expect("THEN");
-            whens.add(new Expr.When(condition, expression()));
-        } while (in.sees("WHEN"));
-        Expr otherwise = after("ELSE");
-        in.expect("END");
-        return new Expr.Case(operand, List.copyOf(whens), otherwise, at);
     }
 
     /** A column, a table's star or a function call. */

@@ -1,7 +1,5 @@
 package dev.snowmelt.operator.demo;
 
-import java.nio.file.StandardOpenOption;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -24,6 +22,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -99,9 +98,16 @@ public final class Demo {
             throw new Exit.Stop(Exit.DIFFERS_OR_REFUSED, "The demo failed: the review queue has " + open + ".");
         }
         for (String view : VIEWS) {
-            command(Exit.DONE, "sql", "target", "-f", translated.resolve("SANDBOX/PUBLIC/" + view + ".sql").toString());
+            command(
+                    Exit.DONE,
+                    "sql",
+                    "target",
+                    "-f",
+                    translated.resolve("SANDBOX/PUBLIC/" + view + ".sql").toString());
         }
-        terminal.say("\n" + Files.readString(translated.resolve("SANDBOX/PUBLIC/" + VIEWS.get(0) + ".sql")).strip());
+        terminal.say("\n"
+                + Files.readString(translated.resolve("SANDBOX/PUBLIC/" + VIEWS.get(0) + ".sql"))
+                        .strip());
         terminal.say("\nThe views are in BigQuery now, so the migration file tells the cutover to ignore Snowflake's.");
         Files.writeString(stack.file(), "cutover: {ignore: " + VIEWS + "}\n", StandardOpenOption.APPEND);
     }

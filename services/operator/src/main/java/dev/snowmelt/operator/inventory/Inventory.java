@@ -131,7 +131,8 @@ public record Inventory(
     private static Predicate<Found> unused(Holdings holdings, List<Found> objects, Links links) {
         Set<List<String>> used = new HashSet<>();
         Deque<Found> reached = objects.stream()
-                .filter(object -> Stream.of(holdings.readers, holdings.writers).anyMatch(users -> users.containsKey(String.join(".", object.name())))
+                .filter(object -> Stream.of(holdings.readers, holdings.writers)
+                                .anyMatch(users -> users.containsKey(String.join(".", object.name())))
                         || (object.kind().equals("TASK")
                                 && !holdings.suspended.contains(Holdings.spell(object.name()))))
                 .collect(Collectors.toCollection(ArrayDeque::new));

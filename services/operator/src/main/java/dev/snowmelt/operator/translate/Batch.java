@@ -1,19 +1,18 @@
 package dev.snowmelt.operator.translate;
 
-import java.util.Locale;
-import java.util.stream.Stream;
-
 import dev.snowmelt.sql.translate.Catalog;
 import dev.snowmelt.sql.translate.Finding;
 import dev.snowmelt.sql.translate.Translation;
 import dev.snowmelt.sql.translate.Translator;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Translates inputs side by side, each knowing the tables and functions that the scripts among them define. */
 public final class Batch {
-    
+
     private static final Pattern SETTING = Pattern.compile(
             "(?m)^[ \\t-]*+\\+?(transient|snowflake_\\w+|query_tag|secure|copy_grants|(?:pre|post)[-_]hook|on-run-\\w+|data_type|database):");
 
@@ -28,7 +27,8 @@ public final class Batch {
 
     /** Spares most scripts a second parse. */
     private static boolean mayDefine(String text) {
-        return text.contains("CREATE") && Stream.of("TABLE", "FUNCTION", "STREAM").anyMatch(text::contains);
+        return text.contains("CREATE")
+                && Stream.of("TABLE", "FUNCTION", "STREAM").anyMatch(text::contains);
     }
 
     public static List<Translation> translate(Translator translator, List<SqlFile> files) {

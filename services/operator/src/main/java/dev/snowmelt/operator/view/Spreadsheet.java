@@ -1,10 +1,10 @@
 package dev.snowmelt.operator.view;
 
+import com.google.common.base.CharMatcher;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
 import java.io.IOException;
 import java.io.StringWriter;
-import com.google.common.base.CharMatcher;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -24,7 +24,8 @@ public final class Spreadsheet {
         try (CsvWriter csv =
                 CsvWriter.builder().quoteStrategy(QuoteStrategies.ALWAYS).build(text)) {
             rows.forEach(row -> csv.writeRecord(row.stream()
-                    .map(cell -> SIGNS.matchesAnyOf(cell) ? FORMULA.matcher(cell).replaceAll("'") : cell)
+                    .map(cell ->
+                            SIGNS.matchesAnyOf(cell) ? FORMULA.matcher(cell).replaceAll("'") : cell)
                     .toList()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -117,7 +117,9 @@ final class Work {
             return "METADATA_ACTION";
         }
         if (!Spelling.isPlain(name) && (name.isEmpty() || ILLEGAL.matcher(name).find())) {
-            review("BigQuery cannot have a column named " + Secrets.hide(name) + ".", "Rename it, here and wherever it is read.");
+            review(
+                    "BigQuery cannot have a column named " + Secrets.hide(name) + ".",
+                    "Rename it, here and wherever it is read.");
         }
         return Spelling.name(name);
     }
