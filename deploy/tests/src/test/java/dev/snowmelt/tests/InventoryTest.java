@@ -51,6 +51,8 @@ class InventoryTest {
                 create view hashed as select hash(id) h from orders;
                 create procedure mail() returns varchar language javascript as 'return 1';
                 create sequence ids;
+                create table gone (n int); drop table gone;
+                create function f(x int) returns int as 'x'; create function f(x text) returns int language java;
                 create pipe feed as copy into orders from @landing;
                 create role analyst; grant select on table orders to role analyst;
                 """).toString();
@@ -78,6 +80,9 @@ class InventoryTest {
                         "sequence DB.S.IDS manual_sql",
                         "pipe DB.S.FEED manual_sql",
                         "role ANALYST manual_sql");
+        assertThat(routes(inventory))
+                .contains("function DB.S.F automatic", "function DB.S.F cloud_run_rewrite")
+                .noneMatch(line -> line.contains("GONE"));
         assertThat(object(inventory, "DB.S.ADD_UP").get("writes")).hasToString("[\"DB.S.TOTALS\"]");
         assertThat(Stream.of("ORDERS", "NEWS", "ADD_UP", "TOTALS", "HASHED", "FEED", "MAIL")
                         .map(name ->

@@ -97,6 +97,12 @@ final class InitCommand extends Subcommand {
                 throw new Exit.Stop(Exit.WRONG_CALL, question.remedy());
             }
         });
+        if (!main().file().equals(Path.of(Starter.MIGRATION))) {
+            throw new Exit.Stop(
+                    Exit.WRONG_CALL,
+                    "init writes " + Starter.MIGRATION
+                            + " among other files. Leave out -c, and name their folder with --dir.");
+        }
         requireNew(List.of(Starter.MIGRATION));
         ask();
         Path module = Path.of(System.getProperty("snowmelt.root", "."), "deploy", "gcp")

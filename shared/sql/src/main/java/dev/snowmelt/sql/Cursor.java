@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 /** The tokens that the parsers share, with the steps that all of them take. */
 final class Cursor {
     /** Far above what people and generators write, and far below what overflows a thread's stack. */
-    static final int MAX_DEPTH = 200;
+    static final int MAX_DEPTH = 150;
+
+    static final int QUERY_WEIGHT = 3;
 
     private static final Set<String> RESERVED = Set.of(
             "ALL",
@@ -303,12 +305,20 @@ final class Cursor {
 
     /** Every rule that can contain itself goes through here. */
     <T> T nested(Supplier<T> rule) {
-        if (++depth > MAX_DEPTH) {
+        return nested(1, rule);
+    }
+
+    /** @param weight how many expressions' worth of stack the rule takes */
+    <T> T nested(int weight, Supplier<T> rule) {
+        depth += weight;
+        if (depth > MAX_DEPTH) {
             throw new SqlException(
-                    at(), "this is nested more than " + MAX_DEPTH + " deep; split it into several statements or views");
+                    at(),
+                    "this is nested more than " + MAX_DEPTH + " expressions or " + MAX_DEPTH / QUERY_WEIGHT
+                            + " queries deep; split it into several statements or views");
         }
         T result = rule.get();
-        depth--;
+        depth -= weight;
         return result;
     }
 

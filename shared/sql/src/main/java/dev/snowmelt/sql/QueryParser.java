@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Queries. {@link RelationParser} does their FROM clauses. */
 final class QueryParser {
+    private static final int MOST_CHAINED = 200;
     private final Cursor in;
     private final ExprParser expressions;
     private final RelationParser relations;
@@ -51,7 +52,7 @@ final class QueryParser {
     }
 
     Query query() {
-        return in.nested(() -> {
+        return in.nested(Cursor.QUERY_WEIGHT, () -> {
             Position at = in.at();
             List<Query.Cte> with = in.acceptAny("WITH RECURSIVE", "WITH") != null ? in.commas(this::cte) : List.of();
             boolean topped =
@@ -109,8 +110,8 @@ final class QueryParser {
     }
 
     void checkChain(int length, String what) {
-        if (length > Cursor.MAX_DEPTH) {
-            throw new SqlException(in.at(), "this query has more than " + Cursor.MAX_DEPTH + " " + what + "; split it");
+        if (length > MOST_CHAINED) {
+            throw new SqlException(in.at(), "this query has more than " + MOST_CHAINED + " " + what + "; split it");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.snowmelt.operator.inventory;
 
 import dev.snowmelt.sql.translate.Finding;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -45,6 +46,20 @@ public record Found(
                 .filter(finding -> finding.severity() != Finding.Severity.ASSUMED)
                 .map(finding -> finding.message() + " " + finding.advice())
                 .findFirst();
+    }
+
+    Found renamed(List<String> to) {
+        return new Found(kind, to, origin, route, reason, reads, writes, schedule, definition);
+    }
+
+    /** What tells it from any other. A routine's parameters are part of that. */
+    List<Object> identity() {
+        return List.of(
+                kind,
+                name,
+                kind.matches("FUNCTION|PROCEDURE")
+                        ? definition.toUpperCase(Locale.ROOT).replaceAll("(?s)\\A[^(]*+|RETURNS.*|\\s", "")
+                        : "");
     }
 
     boolean holdsRows() {

@@ -1,5 +1,7 @@
 package dev.snowmelt.operator.inventory;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multimap;
 import dev.snowmelt.contracts.NamePart;
 import dev.snowmelt.operator.Exit;
 import dev.snowmelt.operator.translate.Batch;
@@ -33,6 +35,9 @@ public final class FromScripts {
     private final List<Finding> looseFindings = new ArrayList<>();
     private final Set<List<String>> looseReads = new HashSet<>();
     private final Set<List<String>> looseWrites = new HashSet<>();
+    /** What this file has created and not dropped again. */
+    private final Multimap<List<String>, Found> defined = LinkedHashMultimap.create();
+
     private List<String> schema = List.of();
 
     private FromScripts(Holdings holdings, SqlFile file) {
@@ -56,6 +61,7 @@ public final class FromScripts {
 
     private void read(Translation translation) {
         translation.statements().forEach(this::read);
+        holdings.objects.addAll(defined.values());
         if (!looseReads.isEmpty()
                 || !looseWrites.isEmpty()
                 || Found.firstObstacle(looseFindings).isPresent()) {
@@ -105,6 +111,14 @@ public final class FromScripts {
             holdings.suspended.add(Holdings.spell(full(alter.name().parts(), schema)));
         } else if (command instanceof Ddl.Alter alter && alter.changes().contains(new Ddl.SetRunning(true))) {
             holdings.suspended.remove(Holdings.spell(full(alter.name().parts(), schema)));
+        } else if (command instanceof Ddl.Drop drop && !drop.kind().matches("FUNCTION|PROCEDURE")) {
+            defined.removeAll(full(drop.name().parts(), schema));
+        } else if (command instanceof Ddl.Alter alter
+                && alter.changes().size() == 1
+                && alter.changes().get(0) instanceof Ddl.Rename rename) {
+            List<String> name = full(rename.to().parts(), schema);
+            defined.removeAll(full(alter.name().parts(), schema))
+                    .forEach(object -> defined.put(name, object.renamed(name)));
         } else if (!define(statement)) {
             looseFindings.addAll(statement.findings());
             looseReads.addAll(names(statement.reads().stream(), schema));
@@ -177,25 +191,27 @@ public final class FromScripts {
                             home)));
         }
         writes.remove(name);
-        holdings.objects.add(new Found(
-                kind,
+        defined.put(
                 name,
-                file.name() + ":" + statement.step().at().line(),
-                foreign
-                        ? Found.Route.CLOUD_RUN_REWRITE
-                        : obstacle.isPresent() ? Found.Route.MANUAL_SQL : Found.Route.AUTOMATIC,
-                obstacle.orElse(
-                        kind.matches("TABLE|CLONE")
-                                ? "It is copied and proved."
-                                : kind.equals("TASK")
-                                        ? "It translates, to a procedure for its successor to call."
-                                        : "It translates."),
-                names(statement.reads().stream(), home),
-                writes,
-                options.getOrDefault("SCHEDULE", options.get("TARGET_LAG")) instanceof Expr.Literal schedule
-                        ? schedule.text()
-                        : "",
-                statement.step().text()));
+                new Found(
+                        kind,
+                        name,
+                        file.name() + ":" + statement.step().at().line(),
+                        foreign
+                                ? Found.Route.CLOUD_RUN_REWRITE
+                                : obstacle.isPresent() ? Found.Route.MANUAL_SQL : Found.Route.AUTOMATIC,
+                        obstacle.orElse(
+                                kind.matches("TABLE|CLONE")
+                                        ? "It is copied and proved."
+                                        : kind.equals("TASK")
+                                                ? "It translates, to a procedure for its successor to call."
+                                                : "It translates."),
+                        names(statement.reads().stream(), home),
+                        writes,
+                        options.getOrDefault("SCHEDULE", options.get("TARGET_LAG")) instanceof Expr.Literal schedule
+                                ? schedule.text()
+                                : "",
+                        statement.step().text()));
     }
 
     private static Set<List<String>> names(Stream<Name> names, List<String> home) {

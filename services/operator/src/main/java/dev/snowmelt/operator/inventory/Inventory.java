@@ -72,15 +72,9 @@ public record Inventory(
 
     public static Inventory of(
             Holdings holdings, List<Decision> decisions, int waveSize, Map<CostModel.Assumption, Double> assumptions) {
-        // Of several definitions the last stands, but an overload that needs more work is not hidden.
+        // Of several definitions the last stands.
         Map<List<Object>, Found> distinct = new LinkedHashMap<>();
-        holdings.objects.forEach(object -> distinct.merge(
-                List.of(object.kind(), object.name()),
-                object,
-                (first, next) -> first.route().compareTo(next.route()) > 0
-                                && first.kind().matches("FUNCTION|PROCEDURE")
-                        ? first
-                        : next));
+        holdings.objects.forEach(object -> distinct.put(object.identity(), object));
         List<Found> objects = distinct.values().stream()
                 .sorted(Comparator.comparing(object -> Holdings.spell(object.name())))
                 .toList();

@@ -116,7 +116,7 @@ public record InventoryReport(Inventory inventory, LocalDate today) {
     public String gate() {
         return inventory.gate().isEmpty()
                 ? "The gate passes: every running task and dynamic table has an owner, an SLA and a successor."
-                : "The gate fails. Settle these in the file that --decisions names.";
+                : "These fail the gate (--gate). Owners, SLAs and successors go into the file that --decisions names.";
     }
 
     private Page page(List<List<String>> objects) {

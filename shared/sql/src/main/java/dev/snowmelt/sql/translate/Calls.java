@@ -106,6 +106,14 @@ final class Calls {
                     ai
                             ? "See BigQuery's AI and ML functions, whose models differ."
                             : "If it is your own, translate its definition with it. Otherwise rewrite the call.");
+        } else if (known.stream()
+                        .map(each -> ((Catalog.Routine) each).parameters())
+                        .distinct()
+                        .count()
+                > 1) {
+            work.review(
+                    call.function() + " has several definitions, and BigQuery can have only one.",
+                    "Give each a name of its own.");
         } else if (call.over() != null || call.arguments().stream().anyMatch(Expr.Named.class::isInstance)) {
             work.review(
                     "A routine of your own cannot have named arguments or a window here.",

@@ -133,9 +133,7 @@ final class Casts {
     }
 
     private Sql number(Sql given, Type type, boolean safe) {
-        if (given.type().isJson() && !type.isDecimal()) {
-            return Sql.atom((type.is(Type.Kind.INT64) ? "LAX_INT64(" : "LAX_FLOAT64(") + given + ")", type);
-        }
+
         Sql value = given.type().isJson()
                 ? Sql.atom("JSON_VALUE(" + given + ")", Type.TEXT)
                 : given.is(Type.Kind.BOOL)

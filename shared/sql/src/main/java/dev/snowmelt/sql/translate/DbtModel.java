@@ -21,16 +21,26 @@ import org.jspecify.annotations.Nullable;
  * comment. Each branch of an {@code if} is translated as a whole model, and the lines that all share are written once.
  */
 final class DbtModel {
+    static final String MARK = "JINJA_";
+
     private static final int MOST_BRANCHES = 64;
     private static final Pattern SIGN = Pattern.compile("\\{\\{-?\\s*(ref|source|config)\\s*\\(");
-    private static final Pattern JINJA =
-            Pattern.compile("\\{\\{.*?(?:}}|\\z)|\\{%.*?(?:%}|\\z)|\\{#.*?(?:#}|\\z)", Pattern.DOTALL);
+    private static final Pattern JINJA = Pattern.compile(
+            "\\{\\{(?:[^}'\"]++|'[^']*+'|\"[^\"]*+\"|['\"]|}(?!}))*+(?:}}|\\z)|\\{%.*?(?:%}|\\z)|\\{#.*?(?:#}|\\z)",
+            Pattern.DOTALL);
+    /** An argument of a macro or a setting that is more than a name. */
+    private static final Pattern SQL_ARGUMENT = Pattern.compile("[\\w)\\]]::?\\w|\\w\\(");
+
+    private static final Pattern QUOTED = Pattern.compile("'[^']*+'|\"[^\"]*+\"");
+    private static final Pattern AS_ALIAS = Pattern.compile("(?:FROM|JOIN) \\S+ AS JINJA_(\\d{1,8})_");
     private static final Pattern TAG = Pattern.compile("\\{%[-+]?\\s*(\\w+)");
     private static final Pattern KEPT = Pattern.compile("(?i)/\\*JINJA_(\\d+)_\\*/|JINJA_(\\d+)_");
     private static final Pattern PORTABLE = Pattern.compile(
             "(?s)\\{\\{-?\\s*(?:(?:ref|source|var|env_var)\\s*\\(|this\\b|dbt(?:_utils)?\\.|[\\w.]+\\s*-?}}).*");
     private static final Pattern SNOWFLAKE_SETTING = Pattern.compile(
-            "transient|snowflake_\\w+|query_tag|secure|copy_grants|automatic_clustering|target_lag|dynamic_table|delete\\+insert|_hook|incremental_predicates|['\"]append['\"]");
+            "transient|snowflake_\\w+|query_tag|secure|copy_grants|automatic_clustering|target_lag|dynamic_table|delete\\+insert|(?:pre|post)[-_]hook|incremental_predicates|['\"]append['\"]");
+
+    private static final String COMPILE = "Translate what `dbt compile` makes of it, and carry that back.";
 
     private final Function<String, Translation> plain;
     private final List<String> kept = new ArrayList<>();
@@ -65,15 +75,37 @@ final class DbtModel {
         pieces.add(new Piece("", model.substring(done)));
         try {
             String sql = String.join("\n", lines(pieces));
+            if (AS_ALIAS.matcher(sql)
+                    .results()
+                    .anyMatch(alias -> original(alias).contains("("))) {
+                findings.add(new Finding(
+                        Finding.Severity.REFUSED,
+                        1,
+                        1,
+                        "A macro after a table writes SQL, so the model is left as it was.",
+                        COMPILE));
+            }
 
             return Translation.of(
-                    Translation.Status.of(List.copyOf(findings)) == Translation.Status.REFUSED
-                            ? model
-                            : KEPT.matcher(sql).replaceAll(mark -> Matcher.quoteReplacement(original(mark))),
-                    List.copyOf(findings));
+                    Translation.Status.of(List.copyOf(findings)) == Translation.Status.REFUSED ? model : restored(sql),
+                    findings.stream()
+                            .map(finding -> new Finding(
+                                    finding.severity(),
+                                    finding.line(),
+                                    finding.column(),
+                                    KEPT.matcher(finding.message()).replaceAll("{{ ... }}"),
+                                    finding.advice()))
+                            .toList());
         } catch (SqlException e) {
             return Translation.of(model, List.of(Advice.of(e)));
         }
+    }
+
+    /** The macro for a GROUP BY writes its own keywords. */
+    private String restored(String sql) {
+        return KEPT.matcher(sql)
+                .replaceAll(mark -> Matcher.quoteReplacement(original(mark)))
+                .replaceAll("GROUP BY (?=\\{\\{-?\\s*dbt_utils\\.group_by)", "");
     }
 
     private String original(MatchResult mark) {
@@ -97,7 +129,7 @@ final class DbtModel {
                     line,
                     column,
                     "Its {% " + word + " %} writes SQL, so it is left as it was.",
-                    "Translate what `dbt compile` makes of it, and carry that back."));
+                    COMPILE));
             return null;
         }
         Matcher own = SNOWFLAKE_SETTING.matcher(jinja);
@@ -118,8 +150,22 @@ final class DbtModel {
                     "This macro may write Snowflake's SQL.",
                     "Translate the macro, or give it a bigquery__ form."));
         }
+        if (jinja.startsWith("{{")
+                && QUOTED.matcher(jinja)
+                        .results()
+                        .anyMatch(text -> SQL_ARGUMENT.matcher(text.group()).find())) {
+            findings.add(new Finding(
+                    Finding.Severity.REVIEW,
+                    line,
+                    column,
+                    "An argument here seems to be SQL, and is left as it was.",
+                    "Translate it by hand."));
+        }
         kept.add(jinja);
-        String name = "JINJA_" + (kept.size() - 1) + "_";
+        if (jinja.matches("(?s)\\{\\{-?\\s*dbt_utils\\.group_by\\s*\\(.*")) {
+            return new Piece("", "GROUP BY " + MARK + (kept.size() - 1) + "_" + breaks(jinja));
+        }
+        String name = MARK + (kept.size() - 1) + "_";
         return new Piece("", (silent ? "/*" + name + "*/" : name) + breaks(jinja));
     }
 

@@ -113,7 +113,11 @@ final class Expressions {
         return switch (literal.kind()) {
             case NULL -> Sql.NULL;
             case BOOLEAN -> Sql.atom(literal.text(), Type.BOOL);
-            case STRING -> Sql.text(literal.text());
+            // What Jinja will put into a text is not known yet.
+            case STRING ->
+                literal.text().contains(DbtModel.MARK)
+                        ? Sql.text(literal.text()).as(Type.TEXT)
+                        : Sql.text(literal.text());
             case BYTES -> Sql.atom("FROM_HEX(" + Spelling.text(literal.text()) + ")", Type.of(Type.Kind.BYTES));
             case NUMBER ->
                 Literals.number(literal.text())

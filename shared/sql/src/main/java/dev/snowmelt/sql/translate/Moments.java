@@ -97,11 +97,10 @@ record Moments(Work work) {
                             .formatted(text),
                     type);
         }
-        if (safe) {
-            work.assume(
-                    "These texts are taken to be in ISO form. Snowflake also reads others, which would give NULL here.",
-                    "Give their format.");
-        }
+        work.assume(
+                "These texts are taken to be in ISO form. Snowflake also reads others, which would "
+                        + (safe ? "give NULL" : "fail") + " here.",
+                "Give their format.");
         String iso = switch (type.kind()) {
             case DATE -> "LEFT(" + text + ", 10)";
             case DATETIME -> "REGEXP_REPLACE(" + text + ", " + OFFSET + ", '')";

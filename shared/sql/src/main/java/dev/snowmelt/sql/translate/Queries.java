@@ -154,10 +154,7 @@ final class Queries {
 
     private Rows body(Query.Body body, Scope scope, Wanted wanted) {
         if (body instanceof Query.SetOperation operation) {
-            return combine(
-                    operation,
-                    operand(operation.operands().get(0), scope, wanted),
-                    other -> operand(other, scope, wanted.unnamed()));
+            return converted(operation, scope, wanted);
         } else if (body instanceof Query.Select select) {
             return new Selection(work, select, scope).translate(List.of(), wanted);
         } else if (body instanceof Query.Values values) {
@@ -165,6 +162,29 @@ final class Queries {
         }
         Rows rows = query(((Query.Nested) body).query(), scope, wanted);
         return new Rows("(" + Spelling.below(rows.text()) + "\n)", rows.shape());
+    }
+
+    /** The type that a column ends with shows only after every operand, so they may need translating once more. */
+    private Rows converted(Query.SetOperation operation, Scope scope, Wanted wanted) {
+        List<Rows> operands =
+                new ArrayList<>(List.of(operand(operation.operands().get(0), scope, wanted)));
+        Rows rows = combine(operation, operands.get(0), other -> {
+            operands.add(operand(other, scope, wanted.unnamed()));
+            return operands.get(operands.size() - 1);
+        });
+        Shape shape = rows.shape();
+        boolean mixed = wanted.shape().open()
+                && IntStream.range(0, shape.columns().size())
+                        .anyMatch(place -> operands.stream()
+                                .anyMatch(each -> differ(each.shape().typeAt(place), shape.typeAt(place))));
+        return mixed ? converted(operation, scope, new Wanted(wanted.names(), shape, wanted.named())) : rows;
+    }
+
+    private static boolean differ(Type one, Type other) {
+        return one.isKnown()
+                && other.isKnown()
+                && !one.sql().equals(other.sql())
+                && !(one.isNumber() && other.isNumber());
     }
 
     /** BigQuery lets no two set operators meet without parentheses. */

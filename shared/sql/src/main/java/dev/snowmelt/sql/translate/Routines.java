@@ -30,7 +30,7 @@ record Routines(Work work, Scripts scripts) {
         }
         if (work.catalog.routines(name).stream()
                 .anyMatch(other -> other instanceof Catalog.Routine routine
-                        && routine.parameters().size() != create.parameters().size())) {
+                        && !routine.parameters().equals(Catalog.routine(create).parameters()))) {
             work.review("BigQuery cannot have two routines of one name.", "Rename one, and its calls.");
         }
         if (create.parameters().stream().anyMatch(parameter -> parameter.defaultText() != null)) {

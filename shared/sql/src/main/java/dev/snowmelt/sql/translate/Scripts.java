@@ -27,6 +27,9 @@ final class Scripts {
     private final Work work;
     private final Blocks blocks;
     private boolean inTransaction;
+    /** Whether this script or routine has had a BEGIN. BigQuery fails where it has no transaction to end. */
+    private boolean hasBegun;
+
     private int bodies;
 
     Scripts(Work work) {
@@ -112,6 +115,8 @@ final class Scripts {
         script.comments().stream()
                 .filter(comment -> !work.comments.contains(comment))
                 .forEach(work.comments::add);
+        boolean begunOutside = hasBegun;
+        hasBegun &= inTransaction;
         String text = work.variables.declaring(() -> {
             String test = condition == null
                     ? null
@@ -119,12 +124,21 @@ final class Scripts {
             String steps = blocks.returning(result, script.steps());
             return test == null ? steps : "IF " + test + " THEN" + Spelling.below(steps) + "\nEND IF;";
         });
+        hasBegun = begunOutside;
         bodies--;
         return text;
     }
 
     String statement(Command command, Position at) {
         work.at = at;
+        if (inTransaction
+                && command instanceof Ddl
+                && !(command instanceof Ddl.CreateTable create
+                        && create.header().modifiers().contains("TEMP"))) {
+            work.review(
+                    "Snowflake commits before this DDL, and BigQuery does not allow it in a transaction.",
+                    "Commit before it.");
+        }
         Definitions definitions = new Definitions(work);
         String text = null;
         if (command instanceof Command.Select select) {
@@ -161,7 +175,8 @@ final class Scripts {
             text = use(use);
         } else if (command instanceof Command.Transaction control) {
             inTransaction = control == Command.Transaction.BEGIN;
-            text = control + " TRANSACTION";
+            hasBegun |= inTransaction;
+            text = hasBegun ? control + " TRANSACTION" : "-- " + control + ", which does nothing outside a transaction";
         } else if (command instanceof Script.Unparsed unparsed) {
             text = refuse(Advice.of(unparsed, at));
         } else if (command instanceof Script script) {

@@ -143,6 +143,9 @@ record Type(Kind kind, int scale, @Nullable String zone) {
                                     null)
                             : NUMBER;
         }
+        if ((is(Kind.BOOL) && other.isNumber()) || (isNumber() && other.is(Kind.BOOL))) {
+            return BOOL;
+        }
         if (isJson() || other.isJson()) {
             return isJson() && other.isJson() ? JSON : isJson() ? other : this;
         }

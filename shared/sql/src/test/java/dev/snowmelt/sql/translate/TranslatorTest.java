@@ -63,6 +63,14 @@ class TranslatorTest {
             select 'it''s \\n' as "select" => SELECT 'it\\'s \\n' AS `select`;
             use schema db.s; select a from t => -- USE SCHEMA DB.S SELECT A FROM DB.S.T;
             create function s.f(x int) returns int as 'x + 1' => CREATE FUNCTION S.F(arg_X INT64) RETURNS INT64 AS ( arg_X + 1 );
+            delete from t; commit => DELETE FROM T WHERE TRUE; -- COMMIT, which does nothing outside a transaction
+            begin; delete from t; drop table u; commit => REVIEW
+            create function f(x int) returns int as 'x'; create function f(x text) returns int as '1' => REVIEW
+            select a from {{ ref('x') }} {{ dbt_utils.group_by(1) }} => SELECT A FROM {{ ref('x') }} {{ dbt_utils.group_by(1) }}
+            select a from {{ ref('x') }} {{ dbt_utils.other(1) }} => REFUSED
+            {{ config(post_hook="delete from {{ this }}") }} select 1 a => REVIEW
+            select {{ dbt_utils.generate_surrogate_key(['at::date']) }} k from {{ ref('x') }} => REVIEW
+            select '{{ var("d") }}'::date d from {{ ref('x') }} => SELECT CAST(LEFT('{{ var("d") }}', 10) AS DATE) AS D FROM {{ ref('x') }}
             set n = 3; select $n => DECLARE var_N INT64; SET var_N = 3; SELECT var_N;
             """)
     void writes(String snowflake, String google) {
