@@ -60,5 +60,5 @@ services:
     publishes: [commands, batches, cutover, dead-letters]
     buckets: {log: append, staging: write}
     datasets: {target: own, serving: own}
-    history: true
+    history: false
     secrets: [connections, cutover]

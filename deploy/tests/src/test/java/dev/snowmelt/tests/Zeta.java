@@ -1,9 +1,12 @@
 package dev.snowmelt.tests;
 
+import com.google.common.base.Throwables;
 import com.google.zetasql.AnalyzerOptions;
 import com.google.zetasql.LanguageOptions;
+import com.google.zetasql.Parser;
 import com.google.zetasql.PreparedQuery;
 import com.google.zetasql.SimpleCatalog;
+import com.google.zetasql.SqlException;
 import com.google.zetasql.Value;
 import com.google.zetasql.ZetaSQLBuiltinFunctionOptions;
 import com.google.zetasql.ZetaSQLOptions.LanguageFeature;
@@ -39,6 +42,23 @@ final class Zeta {
         options.setLanguageOptions(language);
         options.setDefaultTimezone("UTC");
         return options;
+    }
+
+    /** ZetaSQL took the statement, and answered with a tree that is deeper than its Java client reads. */
+    static boolean isOnlyTooDeep(SqlException fault) {
+        return String.valueOf(Throwables.getRootCause(fault).getMessage())
+                .startsWith("Protocol message had too many levels");
+    }
+
+    /** Throws if it is no GoogleSQL. */
+    static void parse(String script) {
+        try {
+            Parser.parseScript(script, options().getLanguageOptions());
+        } catch (SqlException e) {
+            if (!isOnlyTooDeep(e)) {
+                throw e;
+            }
+        }
     }
 
     /** Evaluates a query that reads no table. */

@@ -1,19 +1,17 @@
 package dev.snowmelt.tests;
 
-import dev.snowmelt.operator.demo.Demo;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.io.Resources;
 import com.google.zetasql.SqlException;
 import com.google.zetasql.Value;
-import com.google.common.io.Resources;
 import dev.snowmelt.contracts.Json;
+import dev.snowmelt.operator.demo.Demo;
 import dev.snowmelt.sql.translate.Translation;
 import dev.snowmelt.sql.translate.Translator;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Instant;
@@ -22,6 +20,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -61,16 +60,24 @@ class ZetaMeaningsCheck {
         String shop = Resources.toString(Resources.getResource(Demo.class, "shop.sql"), UTF_8);
         String sql = new Translator().translate("USE SCHEMA PUBLIC;\n" + shop).sql();
 
-        assertThat(sql).contains("PROCEDURE PUBLIC.FORGET_VISITS", "PROCEDURE PUBLIC.KEEP_PRICES", "TRUNCATE TABLE PUBLIC.PRICE_CHANGES_SEEN");
-        assertThat(ZetaJudge.fault(shop, sql, List.of("PRICE_HISTORY", "PAGE_VIEWS"), List.of())).isEmpty();
+        assertThat(sql)
+                .contains(
+                        "PROCEDURE PUBLIC.FORGET_VISITS",
+                        "PROCEDURE PUBLIC.KEEP_PRICES",
+                        "TRUNCATE TABLE PUBLIC.PRICE_CHANGES_SEEN");
+        assertThat(ZetaJudge.fault(shop, sql, List.of("PRICE_HISTORY", "PAGE_VIEWS"), List.of()))
+                .isEmpty();
     }
 
     @Test
     void aStreamGivesWhatItsTableHasGainedAndLost() {
         String script = new Translator().translate("CREATE STREAM S ON TABLE T").sql();
-        String changes = script.substring(script.indexOf("CREATE VIEW S AS") + "CREATE VIEW S AS".length(), script.lastIndexOf(';'));
+        String changes = script.substring(
+                script.indexOf("CREATE VIEW S AS") + "CREATE VIEW S AS".length(), script.lastIndexOf(';'));
 
-        assertThat(evaluate("WITH T AS (SELECT X FROM UNNEST([1, 2, 2, 2]) AS X), S_SEEN AS (SELECT X FROM UNNEST([1, 2, 3]) AS X) SELECT * FROM (" + changes + ") ORDER BY X"))
+        assertThat(evaluate(
+                        "WITH T AS (SELECT X FROM UNNEST([1, 2, 2, 2]) AS X), S_SEEN AS (SELECT X FROM UNNEST([1, 2, 3]) AS X) SELECT * FROM ("
+                                + changes + ") ORDER BY X"))
                 .isEqualTo("2|INSERT;2|INSERT;3|DELETE");
     }
 

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.zetasql.Analyzer;
 import com.google.zetasql.AnalyzerOptions;
-import com.google.zetasql.Parser;
 import com.google.zetasql.SimpleCatalog;
 import com.google.zetasql.SimpleColumn;
 import com.google.zetasql.SimpleTable;
@@ -31,14 +30,16 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 
 /** ZetaSQL analyzes each GoogleSQL statement that the tests made the product send, against its tables as they were. */
 class ZetaStatementsCheck {
     private static final String DIGEST = "TO_HEX(MD5(CONCAT(";
     private static final Pattern DECLARE = Pattern.compile("DECLARE (.*) (\\w+)");
-    /** A check's own query, whose tables were not recorded. It is only parsed. */
-    private static final Pattern USERS_QUERY = Pattern.compile("FROM \\(\nSELECT .* FROM \\w+\\.\\w+");
+    /** A check's query, or a view that a rollback puts back, whose tables were not recorded. It is only parsed. */
+    private static final Pattern USERS_QUERY =
+            Pattern.compile("(FROM \\(\n|VIEW `[^`]+` AS\\s)SELECT .* FROM \\w+\\.\\w+");
 
     private static final Pattern SET = Pattern.compile("(?s)SET \\(.*?\\) = (.*)");
 
@@ -48,16 +49,18 @@ class ZetaStatementsCheck {
     @Test
     void everyStatementIsValidAndWellTyped() throws IOException {
         List<String> kinds = new ArrayList<>();
+        SoftAssertions softly = new SoftAssertions();
         try (Stream<Path> files = Files.list(StatementRecorder.FOLDER)) {
             for (Path file : files.toList()) {
                 for (String line : Files.readAllLines(file)) {
                     JsonNode job = Json.read(line.getBytes(UTF_8), JsonNode.class);
                     if (job.get("dialect").asText().equals("google_sql")) {
-                        kinds.addAll(analyze(job));
+                        softly.check(() -> kinds.addAll(analyze(job)));
                     }
                 }
             }
         }
+        softly.assertAll();
         assertThat(kinds)
                 .contains(
                         "ResolvedDeleteStmt",
@@ -84,7 +87,7 @@ class ZetaStatementsCheck {
     private List<String> analyze(JsonNode job) {
         String script = job.get("sql").asText();
         AnalyzerOptions options = Zeta.options();
-        Parser.parseScript(script, options.getLanguageOptions());
+        Zeta.parse(script);
         options.addSystemVariable(List.of("row_count"), type("INT64"));
         List.copyOf(catalog.getTableNameList()).forEach(catalog::removeSimpleTable);
         job.get("tables").properties().stream()
@@ -129,12 +132,12 @@ class ZetaStatementsCheck {
             String sql = Pattern.compile("snowmelt_(low|high)_C\\d+")
                     .matcher(SET.matcher(piece.text()).replaceFirst("SELECT $1"))
                     .replaceAll(name -> variables.get(name.group()))
-                    .replace("`region-us`.INFORMATION_SCHEMA.JOBS", "jobs");
+                    .replaceAll("`region-[a-z0-9-]+`\\.INFORMATION_SCHEMA\\.JOBS", "jobs");
             // ZetaSQL's Java client cannot read a GEOGRAPHY type.
             if (!namesMissingTable(job)
                     && !USERS_QUERY.matcher(sql).find()
                     && !job.toString().contains("GEOGRAPHY")) {
-                kinds.add(analyze(sql, options).getClass().getSimpleName());
+                kinds.add(analyze(sql, options));
             }
         }
         return kinds;
@@ -151,7 +154,8 @@ class ZetaStatementsCheck {
                                         + ".*"));
     }
 
-    private ResolvedStatement analyze(String sql, AnalyzerOptions options) {
+    /** Gives the kind of statement. */
+    private String analyze(String sql, AnalyzerOptions options) {
         try {
             ResolvedStatement statement = Analyzer.analyzeStatement(sql, options, catalog);
             if (statement instanceof ResolvedCreateTableAsSelectStmt created && sql.startsWith("CREATE TEMP")) {
@@ -165,13 +169,13 @@ class ZetaStatementsCheck {
             if (statement instanceof ResolvedAlterTableStmt altered) {
                 forgetDropped(altered);
             }
-            return statement;
+            return statement.getClass().getSimpleName();
         } catch (SqlException e) {
-            // The analysis succeeded, but its tree is deeper than protobuf reads. Only its columns are still needed.
-            if (String.valueOf(e.getMessage()).contains("Failed to read message") && sql.contains(DIGEST)) {
-                return analyze(withoutFirstDigest(sql), options);
+            if (!Zeta.isOnlyTooDeep(e)) {
+                throw new AssertionError(e.getMessage() + "\n" + sql, e);
             }
-            throw new AssertionError(e.getMessage() + "\n" + sql, e);
+            // Only a temporary table's columns are still needed.
+            return sql.contains(DIGEST) ? analyze(withoutFirstDigest(sql), options) : "a deep one";
         }
     }
 
