@@ -5,6 +5,7 @@ import com.google.common.collect.Multimaps;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.MutableGraph;
 import com.google.common.graph.Traverser;
+import dev.snowmelt.sql.tree.Name;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -28,7 +29,7 @@ final class Links {
     /** Those of exactly this name, or else all whose names end alike. */
     List<Found> named(List<String> name) {
         List<Found> alike = byLastPart.get(last(name)).stream()
-                .filter(object -> endAlike(object.name(), name))
+                .filter(object -> Name.endAlike(object.name(), name))
                 .toList();
         List<Found> exact =
                 alike.stream().filter(object -> object.name().equals(name)).toList();
@@ -94,10 +95,5 @@ final class Links {
 
     private static String last(List<String> name) {
         return name.get(name.size() - 1);
-    }
-
-    private static boolean endAlike(List<String> one, List<String> other) {
-        int shared = Math.min(one.size(), other.size());
-        return one.subList(one.size() - shared, one.size()).equals(other.subList(other.size() - shared, other.size()));
     }
 }

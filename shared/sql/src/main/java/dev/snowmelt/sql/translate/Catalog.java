@@ -87,7 +87,7 @@ public final class Catalog {
 
     void define(Name name, Thing thing) {
         entries.getOrDefault(key(name, thing instanceof Routine), new ArrayList<>())
-                .removeIf(entry -> endAlike(entry.name(), name.parts()));
+                .removeIf(entry -> Name.endAlike(entry.name(), name.parts()));
         add(name, thing);
     }
 
@@ -107,7 +107,7 @@ public final class Catalog {
         List<Thing> found = named == null
                 ? List.of()
                 : named.stream()
-                        .filter(entry -> endAlike(entry.name(), name.parts()))
+                        .filter(entry -> Name.endAlike(entry.name(), name.parts()))
                         .map(Entry::thing)
                         .distinct()
                         .toList();
@@ -136,10 +136,5 @@ public final class Catalog {
 
     private static String key(Name name, boolean routine) {
         return routine ? name.last() + "()" : name.last();
-    }
-
-    private static boolean endAlike(List<String> one, List<String> other) {
-        int shared = Math.min(one.size(), other.size());
-        return one.subList(one.size() - shared, one.size()).equals(other.subList(other.size() - shared, other.size()));
     }
 }
