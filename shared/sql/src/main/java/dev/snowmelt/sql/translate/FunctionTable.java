@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -103,10 +102,6 @@ final class FunctionTable {
                 pieces,
                 outside.matches("CASE .* END|[^ -]*"),
                 note);
-    }
-
-    static Set<String> names() {
-        return ROWS.keySet();
     }
 
     static List<Row> rows(String name) {

@@ -147,7 +147,7 @@ final class Queries {
         return new Rows(
                 rows.text() + "\nORDER BY"
                         + Spelling.clause(query.orderBy().stream()
-                                .map(key -> order.key(order.sortable(key.value()), key))
+                                .map(key -> order.key(order.value(key.value()), key))
                                 .toList()),
                 rows.shape());
     }

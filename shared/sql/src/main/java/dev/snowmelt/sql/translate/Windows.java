@@ -32,7 +32,7 @@ record Windows(Work work, Scope scope) {
                 + (nullsFirst != order.descending() ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
     }
 
-    Sql sortable(Expr key) {
+    Sql value(Expr key) {
         return work.expressions.value(key, scope);
     }
 
@@ -63,10 +63,7 @@ record Windows(Work work, Scope scope) {
         }
         // With DISTINCT the key is the argument, whose NULLs are left out.
         List<String> order = call.orderBy().stream()
-                .map(key -> call.distinct()
-                        ? work.casts.coerce(sortable(key.value()), isText(call, key) ? Type.TEXT : Type.UNKNOWN)
-                                + (key.descending() ? " DESC" : "")
-                        : spelledOut(key))
+                .map(key -> call.distinct() ? distinctKey(call, key) : spelledOut(key))
                 .toList();
         if (call.over() != null && !order.isEmpty()) {
             work.review(
@@ -84,7 +81,7 @@ record Windows(Work work, Scope scope) {
 
     /** In an aggregate and in a RANGE frame BigQuery takes no NULLS LAST, so that becomes a key of its own. */
     private String spelledOut(Query.Order order) {
-        return spelledOut(sortable(order.value()), order);
+        return spelledOut(value(order.value()), order);
     }
 
     private String spelledOut(Sql value, Query.Order order) {
@@ -116,25 +113,25 @@ record Windows(Work work, Scope scope) {
             text.add(order.stream()
                     .map(key -> isConstant(key.value())
                             ? "(SELECT 1)"
-                            : ranged ? spelledOut(key) : key(sortable(key.value()), key))
+                            : ranged ? spelledOut(key) : key(value(key.value()), key))
                     .collect(joining(", ", "ORDER BY ", "")));
         }
         return (frame.isEmpty() ? text : text.add(frame)).toString();
     }
 
     /** A LISTAGG's argument becomes a text, and with DISTINCT its key must be that very expression. */
-    private boolean isText(Expr.Call call, Query.Order key) {
-        Type type = sortable(key.value()).type();
-        if (call.function().last().equals("LISTAGG")
-                && type.isKnown()
-                && !type.is(Type.Kind.STRING)
-                && !type.isJson()
-                && !type.is(Type.Kind.DATE)) {
-            work.review(
-                    "With DISTINCT, BigQuery can order these values only as texts.",
-                    "Take the distinct values in a subquery.");
+    private String distinctKey(Expr.Call call, Query.Order order) {
+        Sql key = value(order.value());
+        if (call.function().last().equals("LISTAGG")) {
+            Type type = key.type();
+            if (type.isKnown() && !type.is(Type.Kind.STRING) && !type.isJson() && !type.is(Type.Kind.DATE)) {
+                work.review(
+                        "With DISTINCT, BigQuery can order these values only as texts.",
+                        "Take the distinct values in a subquery.");
+            }
+            key = work.casts.coerce(key, Type.TEXT);
         }
-        return call.function().last().equals("LISTAGG");
+        return key + (order.descending() ? " DESC" : "");
     }
 
     private static boolean isConstant(Expr key) {
@@ -143,7 +140,7 @@ record Windows(Work work, Scope scope) {
 
     /** Such a frame takes one number. Its negative in the other direction has the same order, with NULL at the other end. */
     private String byDistance(Query.Order order, String given) {
-        Sql key = sortable(order.value());
+        Sql key = value(order.value());
         key = key.type().isJson() && !given.contains("INTERVAL") ? new Operators(work).number(key) : key;
         String frame = given;
         if (frame.contains("INTERVAL")) {
