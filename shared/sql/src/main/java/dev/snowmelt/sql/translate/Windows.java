@@ -26,10 +26,13 @@ record Windows(Work work, Scope scope) {
         if (value.type().isJson()) {
             return scalars(value).map(part -> key(part, order)).collect(joining(", "));
         }
-        boolean nullsFirst = requireNonNullElse(order.nullsFirst(), order.descending());
         return value
                 + (order.descending() ? " DESC" : "")
-                + (nullsFirst != order.descending() ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+                + (!nullsAreHighest(order) ? "" : order.descending() ? " NULLS FIRST" : " NULLS LAST");
+    }
+
+    private static boolean nullsAreHighest(Query.Order order) {
+        return requireNonNullElse(order.nullsFirst(), order.descending()) == order.descending();
     }
 
     Sql value(Expr key) {
@@ -89,9 +92,7 @@ record Windows(Work work, Scope scope) {
             return scalars(value).map(part -> spelledOut(part, order)).collect(joining(", "));
         }
         String direction = order.descending() ? " DESC" : "";
-        return (key(value, order).endsWith("ST") ? value.at(Sql.SUM) + " IS NULL" + direction + ", " : "")
-                + value
-                + direction;
+        return (nullsAreHighest(order) ? value.at(Sql.SUM) + " IS NULL" + direction + ", " : "") + value + direction;
     }
 
     private String window(Expr.Window window, String function, boolean aggregate) {
@@ -158,7 +159,7 @@ record Windows(Work work, Scope scope) {
             frame = "";
         }
         return "ORDER BY "
-                + (key(key, order).endsWith("ST")
+                + (nullsAreHighest(order)
                         ? "-" + key.at(Sql.ATOM) + (order.descending() ? "" : " DESC")
                         : key(key, order))
                 + " " + frame;
